@@ -1,0 +1,104 @@
+"""Descriptions of what to show. The terminal and the exported figures both draw from these."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from engine.report import Curve
+from engine.statistics import Floats, Measure
+
+Span = tuple[float, float]
+UNBOUNDED: Span = (-np.inf, np.inf)
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    x: Floats
+    y: Floats  # NaN where there is no value.
+    band: tuple[Floats, Floats] | None = None
+    # reference: theory or a baseline. earlier: a run to compare with, drawn faintly.
+    role: Literal["measured", "reference", "earlier"] = "measured"
+
+    @staticmethod
+    def of(label: str, curve: Curve, within: Span = UNBOUNDED) -> "Series":
+        """A curve's mean, in a band of one standard deviation over runs."""
+        low, high = (np.clip(curve.mean + side * curve.spread, *within) for side in (-1, 1))
+        return Series(label, curve.x, curve.mean, (low, high))
+
+    @staticmethod
+    def level(label: str, value: float, span: Span) -> "Series":
+        return Series(label, np.array(span, float), np.full(2, value), role="reference")
+
+
+@dataclass(frozen=True)
+class Lines:
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    x_span: Span | None = None  # None fits the data.
+    y_span: Span | None = None
+    log_x: bool = False
+    marks: Sequence[tuple[float, str]] = ()  # Named places on the x axis.
+    band_label: str = "±1 SD"
+
+
+@dataclass(frozen=True)
+class Dots:
+    """Estimates with their intervals on one scale: a row for each label, a dot for each group."""
+
+    title: str
+    x_label: str
+    labels: Sequence[str]
+    groups: dict[str, Sequence[Measure]]
+    marks: Sequence[tuple[float, str]] = ()  # Named places on the scale, such as zero.
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    title: str
+    row_title: str
+    column_title: str
+    row_labels: Sequence[str]
+    column_labels: Sequence[str]
+    values: Floats
+    span: Span | None = None  # The values at the two ends of the shading.
+    # Text to show in each cell in place of its value, such as "2.25↑".
+    texts: Sequence[Sequence[str]] | None = None
+
+
+@dataclass(frozen=True)
+class Bars:
+    title: str
+    labels: Sequence[str]
+    values: Floats
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+Figure = Lines | Dots | HeatMap | Bars | Listing
+
+
+@dataclass(frozen=True)
+class Page:
+    """A sentence or two on what happened, and the figures that show it."""
+
+    text: str
+    figures: Sequence[Figure]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Pages to leaf through, each made when it is opened. The user can also type a label."""
+
+    title: str
+    labels: Sequence[str]
+    page: Callable[[int], Page]

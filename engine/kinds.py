@@ -1,0 +1,207 @@
+"""The kinds of value that a parameter can take: how each is read, checked and written.
+
+A kind reads typed text and TOML or Python values alike, so every interface accepts the same input.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real as RealNumber
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from engine.errors import InputError, suggestion
+
+T = TypeVar("T")
+Rows = tuple[tuple[float, ...], ...]
+
+_GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+
+
+class Kind(ABC, Generic[T]):
+    @property
+    @abstractmethod
+    def allowed(self) -> str:
+        """What may be given, worded to follow "must be"."""
+
+    @abstractmethod
+    def read(self, given: object) -> T:
+        """The value that `given` stands for. An InputError's message follows the name."""
+
+    def write(self, value: T) -> str:
+        """Text that `read` turns back into `value`."""
+        return str(value)
+
+    def refusal(self, given: object, hint: str = "") -> InputError:
+        shown = repr(given)
+        shown = shown if len(shown) <= 40 else shown[:37] + "..."
+        return InputError(f"must be {self.allowed}, not {shown}.{hint}")
+
+
+def _number(kind: Kind[Any], given: object) -> float:
+    if isinstance(given, bool) or not isinstance(given, str | RealNumber):
+        raise kind.refusal(given)
+    try:
+        return float(given)
+    except (ValueError, OverflowError):
+        raise kind.refusal(given) from None
+
+
+@dataclass(frozen=True)
+class Whole(Kind[int]):
+    low: int
+    high: int  # At most 2**53, so that reading through a float is exact.
+
+    @property
+    def allowed(self) -> str:
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+    def read(self, given: object) -> int:
+        if isinstance(given, str) and _GROUPED_DIGITS.fullmatch(given.strip()):
+            given = given.replace(",", "")
+        number = _number(self, given)
+        if not (self.low <= number <= self.high and number.is_integer()):
+            raise self.refusal(given)
+        return int(number)
+
+
+@dataclass(frozen=True)
+class Real(Kind[float]):
+    low: float
+    high: float
+
+    @property
+    def allowed(self) -> str:
+        return f"a number from {self.write(self.low)} to {self.write(self.high)}"
+
+    def read(self, given: object) -> float:
+        number = _number(self, given)
+        if not self.low <= number <= self.high:  # NaN fails this too.
+            raise self.refusal(given)
+        return number + 0.0  # Turns -0.0 into 0.0.
+
+    def write(self, value: float) -> str:
+        return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Choice(Kind[str]):
+    options: tuple[str, ...]
+
+    @property
+    def allowed(self) -> str:
+        return f"{', '.join(self.options[:-1])} or {self.options[-1]}"
+
+    def read(self, given: object) -> str:
+        typed = str(given).strip().lower()
+        if typed not in self.options:
+            raise self.refusal(given, suggestion(typed, self.options))
+        return typed
+
+
+@dataclass(frozen=True)
+class Flag(Kind[bool]):
+    @property
+    def allowed(self) -> str:
+        return "true or false"
+
+    def read(self, given: object) -> bool:
+        typed = str(given).strip().lower()
+        if typed not in ("true", "yes", "1", "false", "no", "0"):
+            raise self.refusal(given)
+        return typed in ("true", "yes", "1")
+
+    def write(self, value: bool) -> str:
+        return str(value).lower()
+
+
+@dataclass(frozen=True)
+class Text(Kind[str]):
+    what: str = "text"
+
+    @property
+    def allowed(self) -> str:
+        return self.what
+
+    def read(self, given: object) -> str:
+        if not isinstance(given, str | int) or not str(given).strip() or "\0" in str(given):
+            raise self.refusal(given)
+        return str(given).strip()
+
+
+@dataclass(frozen=True)
+class Location(Text):
+    """A path, or one of `names`. The layers above the engine resolve and open it."""
+
+    names: tuple[str, ...] = ()
+
+
+def _items(kind: Kind[Any], given: object, separator: str) -> Sequence[object]:
+    if isinstance(given, str):
+        inner = given.strip().removeprefix("[").removesuffix("]")
+        return [item.strip(" '\"") for item in inner.split(separator) if item.strip()]
+    if isinstance(given, np.ndarray) and given.ndim:
+        return list(given.tolist())
+    if isinstance(given, Sequence):
+        return given
+    raise kind.refusal(given)
+
+
+@dataclass(frozen=True)
+class Several(Kind[tuple[T, ...]]):
+    item: Kind[T]
+
+    @property
+    def allowed(self) -> str:
+        return f"a list with commas, each {self.item.allowed}"
+
+    def read(self, given: object) -> tuple[T, ...]:
+        items = _items(self, given, ",")
+        if not items:
+            raise self.refusal(given)
+        values = []
+        for position, item in enumerate(items, 1):
+            try:
+                values.append(self.item.read(item))
+            except InputError as error:
+                raise InputError(f"entry {position} {error}") from None
+        return tuple(values)
+
+    def write(self, value: tuple[T, ...]) -> str:
+        return ",".join(map(self.item.write, value))
+
+
+@dataclass(frozen=True)
+class Table(Kind[Rows]):
+    """Rows of numbers. The layers above the engine also take the name of a CSV file."""
+
+    entry: Real
+
+    @property
+    def allowed(self) -> str:
+        return f"a CSV file or rows like 1,0;0,1, each entry {self.entry.allowed}"
+
+    def read(self, given: object) -> Rows:
+        rows = [_items(self, row, ",") for row in _items(self, given, ";")]
+        if not rows or not rows[0]:
+            raise self.refusal(given)
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(rows[0]):
+                raise InputError(
+                    f"row {number} has {len(row)} columns, but row 1 has {len(rows[0])}."
+                )
+        return tuple(
+            tuple(self._entry(entry, row, column) for column, entry in enumerate(entries, 1))
+            for row, entries in enumerate(rows, 1)
+        )
+
+    def _entry(self, given: object, row: int, column: int) -> float:
+        try:
+            return self.entry.read(given)
+        except InputError as error:
+            raise InputError(f"row {row}, column {column} {error}") from None
+
+    def write(self, value: Rows) -> str:
+        return ";".join(",".join(map(self.entry.write, row)) for row in value)

@@ -1,0 +1,111 @@
+"""What a model provides. An instance is one cell: the model at fixed parameters."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from engine.corpus import Corpus
+from engine.figures import Figure, Page, Topic
+from engine.parameters import Parameters
+from engine.report import Arrays, Report
+from engine.statistics import Measure
+
+P = TypeVar("P", bound=Parameters)
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    help: str
+    # Headline metrics are on the console's first screen; the first is a sweep's default.
+    headline: bool = False
+
+
+class Model(ABC, Generic[P]):
+    """A stepper over blocks of work.
+
+    A cell is cut into blocks by its own parameters alone. A block's state is plain arrays, its
+    generator's included, so pausing, saving and shipping it are one mechanism. No number may
+    depend on the clock, or on which other blocks share a batch.
+    """
+
+    name: ClassVar[str]
+    family: ClassVar[str]  # The console's first choice, such as "RL game".
+    preset: ClassVar[str]  # The preset that stands for this model.
+    about: ClassVar[str]  # The model and its plots in plain words, for the help screen.
+    parameter_type: ClassVar[type[Parameters]]
+
+    def __init__(self, parameters: P, corpus: Corpus | None = None) -> None:
+        """Quick, and raises InputError for a cell that cannot run.
+
+        `corpus` is given if the parameters extend `CorpusParameters`. A subclass passes on its
+        parameters with the defaults that depend on other values filled in.
+        """
+        self.parameters = parameters
+
+    @classmethod
+    @abstractmethod
+    def metrics(cls, parameters: P) -> Sequence[Metric]:
+        """Everything that `measure` gives, in the order to show."""
+
+    @property
+    @abstractmethod
+    def blocks(self) -> int:
+        """How many blocks the cell is cut into."""
+
+    @abstractmethod
+    def cost(self, block: int) -> float:
+        """A rough guess of the block's seconds on one core, to weigh progress and order work."""
+
+    @property
+    def batch_key(self) -> Hashable | None:
+        """Blocks of cells with equal keys may advance as one batch; with None, each goes alone."""
+        return None
+
+    def batch_share(self, block: int) -> float:
+        """How much of an efficient batch the block fills, from 0 to 1."""
+        return 1.0
+
+    @abstractmethod
+    def start(self, block: int) -> Arrays:
+        """The block's state before any work."""
+
+    @classmethod
+    @abstractmethod
+    def advance(cls, batch: Sequence[tuple[Self, Arrays]]) -> None:
+        """Move unfinished blocks, which started together, on by one stride, in place.
+
+        A stride takes well under a second, so that a run can be watched, paused and saved.
+        """
+
+    @abstractmethod
+    def progress(self, state: Arrays) -> float:
+        """The share of the block's work that is done: exactly 1 when it is finished."""
+
+    @abstractmethod
+    def report(self, state: Arrays) -> Report:
+        """What the block has to show so far, with its weights once it is finished."""
+
+    @abstractmethod
+    def measure(self, units: Arrays) -> dict[str, Measure]:
+        """Every metric, from the units of one or more blocks, finished or not."""
+
+    @abstractmethod
+    def plots(self, report: Report) -> Sequence[Figure]:
+        """The one or two live plots. For an empty report they are empty, with their axes."""
+
+    def further_plots(self, report: Report) -> Sequence[Figure]:
+        """Figures for the full results, beyond the live plots."""
+        return ()
+
+    def topics(self, report: Report) -> Sequence[Topic]:
+        """Pages that explain a finished cell."""
+        return ()
+
+    def steps(self) -> Iterator[Page]:
+        """One fresh run, a round or a word to a page, made by the model's own update."""
+        return iter(())
+
+
+AnyModel = Model[Any]

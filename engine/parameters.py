@@ -1,0 +1,98 @@
+"""Declaring parameters. The form, `--set`, the checks and the reference all read these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cache
+from typing import Any, Literal, TypeVar
+
+from engine.errors import InputError
+from engine.kinds import Kind, Whole
+
+T = TypeVar("T")
+
+# model: changes what is simulated. sample: picks the luck or the data, so a paper's claims stay
+# testable. scoring: only judges stored results, which can be scored again without playing.
+Role = Literal["model", "sample", "scoring"]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Any
+    kind: Kind[Any]
+    help: str
+    source: str
+    unset: str
+    folded: bool
+    role: Role
+    needs: tuple[str, object] | None
+
+    def read(self, given: object) -> Any:
+        blank = given is None or (isinstance(given, str) and not given.strip())
+        if blank and self.default is None:
+            return None
+        try:
+            return self.kind.read(given)
+        except InputError as error:
+            raise InputError(f"{self.name} {error}", self.name) from None
+
+    def write(self, value: Any) -> str:
+        return "" if value is None else self.kind.write(value)
+
+    def applies(self, values: Mapping[str, Any]) -> bool:
+        """Whether this parameter has any meaning beside the other `values`."""
+        if self.needs is None:
+            return True
+        other, wanted = self.needs
+        value = values[other]
+        return wanted in value if isinstance(value, tuple) else bool(value == wanted)
+
+
+def parameter(
+    default: T,
+    kind: Kind[Any],
+    help: str,
+    *,
+    source: str = "ours",
+    unset: str = "",
+    folded: bool = False,
+    role: Role = "model",
+    needs: tuple[str, object] | None = None,
+) -> T:
+    """Declare a field of a `Parameters` dataclass.
+
+    `unset` says in two or three words what a default of None stands for. A `folded` parameter is
+    kept off the form's first screen. `needs` names another parameter and the value that it must
+    have, or list, for this one to mean anything.
+    """
+    declared = Parameter("", default, kind, help, source, unset, folded, role, needs)
+    return field(default=default, metadata={"declared": declared})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameters:
+    """A model's values, each already read by its kind.
+
+    A subclass extends `__post_init__` with the checks that span several parameters.
+    """
+
+    seed: int = parameter(
+        1, Whole(0, 10**15), "The same seed gives the same numbers.", role="sample"
+    )
+
+    def __post_init__(self) -> None:
+        values = vars(self)
+        for name, item in self.declared().items():
+            if item.needs and values[name] != item.default and not item.applies(values):
+                other, wanted = item.needs
+                raise InputError(
+                    f"{name} has a meaning only with {other} = {str(wanted).lower()}.", name
+                )
+
+    @classmethod
+    @cache
+    def declared(cls) -> Mapping[str, Parameter]:
+        """The declarations by name: a class's own first, then those that it inherits."""
+        found = {each.name: each.metadata["declared"] for each in fields(cls)}
+        order = [name for base in cls.__mro__ for name in getattr(base, "__annotations__", ())]
+        return {name: replace(found[name], name=name) for name in order if name in found}

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+# Before numpy loads: BLAS threads only slow the small products, and fight parallel tests.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test touches the user's own runs."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("SIGTUI_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def transcripts():
+    """The folder of real transcripts, which are not the project's to distribute."""
+    folder = Path(__file__).resolve().parents[2] / "shared" / "transcripts"
+    if not folder.is_dir():
+        pytest.skip("no real transcripts at ../shared/transcripts")
+    return folder
