@@ -1,0 +1,6 @@
+"""Files to conversations."""
+
+from sigtui.transcripts.reading import Reading, read
+from sigtui.transcripts.summary import LeftOut, Summary
+
+__all__ = ["LeftOut", "Reading", "Summary", "read"]
