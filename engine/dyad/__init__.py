@@ -1,0 +1,1 @@
+"""Two agents of coupled simple recurrent networks that learn from dialogue (Dale et al. 2016)."""

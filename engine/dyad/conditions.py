@@ -1,0 +1,27 @@
+"""The conditions of a study. Each is a set of links: what subnetworks read besides the word."""
+
+from typing import Literal, NamedTuple
+
+AGENTS = ("A", "B")
+ROLES = ("production", "comprehension")
+
+# sibling: the hidden state of the same agent's other subnetwork, which is idle during the turn.
+# speaker: the hidden state that the speaker's production reaches in this very step.
+# ground: the running mean of the word vectors said so far in the conversation.
+Source = Literal["sibling", "speaker", "ground"]
+
+
+class Link(NamedTuple):
+    reader: Literal["production", "comprehension"]
+    source: Source
+
+
+_FORWARD = frozenset({Link("production", "sibling")})
+
+CONDITIONS: dict[str, frozenset[Link]] = {
+    "isolated": frozenset(),
+    "forward": _FORWARD,
+    "integrated": _FORWARD | {Link("comprehension", "sibling")},
+    "common_ground": _FORWARD | {Link("production", "ground"), Link("comprehension", "ground")},
+    "shared_state": _FORWARD | {Link("comprehension", "speaker")},
+}

@@ -1,0 +1,95 @@
+"""The shape of a study's subnetworks, and their weights before training."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.dyad.conditions import AGENTS, CONDITIONS, ROLES, Source
+from engine.dyad.parameters import DyadParameters
+from engine.dyad.vectors import Singles
+from engine.randomness import generator
+
+
+class Weights(NamedTuple):
+    """Each has the axes (..., agent, role, from, to). The last `from` is the bias."""
+
+    hidden: Singles
+    output: Singles
+
+
+def stacked(sizes: dict[str, int]) -> dict[str, slice]:
+    """Where parts of these sizes lie when they are put end to end."""
+    ends = accumulate(sizes.values())
+    return {name: slice(end - sizes[name], end) for name, end in zip(sizes, ends, strict=True)}
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """All subnetworks of a study have the same inputs, so that they fit one array.
+
+    One that lacks a link has zeros there, both as inputs and as weights.
+    """
+
+    parameters: DyadParameters
+
+    @cached_property
+    def inputs(self) -> dict[str, slice]:
+        """The rows of the input layer. Those of a source that no condition reads are empty."""
+        p = self.parameters
+        used = {link.source for name in p.conditions for link in CONDITIONS[name]}
+        return stacked(
+            {
+                "own": p.hidden,
+                "sibling": p.hidden * ("sibling" in used),
+                "speaker": p.hidden * ("speaker" in used),
+                "word": p.dimensions,
+                "channels": len(p.channels or ()),
+                "ground": p.dimensions * ("ground" in used),
+                "bias": 1,
+            }
+        )
+
+    @property
+    def input_size(self) -> int:
+        return int(self.inputs["bias"].stop)
+
+    @property
+    def output_size(self) -> int:
+        """The predicted vector, and then the turn gate if there is one."""
+        return self.parameters.dimensions + self.parameters.turn_gate
+
+    @property
+    def weight_count(self) -> int:
+        hidden = self.parameters.hidden
+        return self.input_size * hidden + (hidden + 1) * self.output_size
+
+    def readers(self, source: Source) -> Singles:
+        """1 for each (condition, role) that reads the source, else 0."""
+        conditions = self.parameters.conditions
+        reads = [[(role, source) in CONDITIONS[name] for role in ROLES] for name in conditions]
+        return np.array(reads, np.float32)
+
+    def untrained(self, fold: int) -> Weights:
+        """The fold's dyads, one for each condition."""
+        p = self.parameters
+        dyads = (len(p.conditions), len(AGENTS), len(ROLES))
+        hidden = np.zeros((*dyads, self.input_size, p.hidden), np.float32)
+        output = np.zeros((*dyads, p.hidden + 1, self.output_size), np.float32)
+        for index, condition in enumerate(p.conditions):
+            parts = [hidden[index, :, :, self.inputs[name]] for name in ("own", "word", "bias")]
+            parts.append(output[index, ..., : p.dimensions])
+            for reader, source in sorted(CONDITIONS[condition]):
+                parts.append(hidden[index, :, ROLES.index(reader), self.inputs[source]])
+            rng = generator(p.seed, fold, condition)
+            # The extras have a stream each, so that turning one on changes no other weight.
+            gate, channels = rng.spawn(2)
+            for stream, part in (
+                *((rng, part) for part in parts),
+                (gate, output[index, ..., p.dimensions :]),
+                (channels, hidden[index, :, :, self.inputs["channels"]]),
+            ):
+                part[...] = stream.uniform(-0.5, 0.5, part.shape)
+        return Weights(hidden, output)
