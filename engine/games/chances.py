@@ -1,0 +1,66 @@
+"""What weights imply. Every array here has the run on its last axis, where sums are quick."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.games.game import Weights
+from engine.statistics import Floats
+
+
+def total(terms: Iterable[Floats]) -> Floats:
+    """The sum over the first axis, term by term.
+
+    `np.sum` changes its order with the array's shape, so a run's last digit would depend on how
+    many runs stand beside it.
+    """
+    return reduce(np.add, terms)
+
+
+def run_last(array: Floats) -> Floats:
+    return np.ascontiguousarray(np.moveaxis(array, 0, -1))
+
+
+def shares(weights: Floats) -> Floats:
+    """Each weight's share of its row, which is the axis before the run."""
+    return weights / total(np.moveaxis(weights, -2, 0))[..., None, :]
+
+
+def over_messages(by_sender: Floats) -> Floats:
+    """From a factor for each sender, state and signal, the product for each state and message."""
+    product: Floats = by_sender[0]
+    for factor in by_sender[1:]:
+        product = (product[:, :, None] * factor[:, None]).reshape(len(factor), -1, factor.shape[-1])
+    return product
+
+
+class Chances(NamedTuple):
+    message: Floats  # State, message, run.
+    act: Floats  # Message, act, run.
+
+    @classmethod
+    def of(cls, weights: Weights, among: int | None = None) -> Self:
+        """With `among`, the chances when only that many of the first items are in play."""
+        sender = run_last(weights.sender[:, :, :among, :among])
+        receiver = run_last(weights.receiver[:, :among, :among])
+        return cls(over_messages(shares(sender)), shares(receiver))
+
+    def success(self, priors: Floats | float) -> Floats:
+        """The chance that the act is the state. `priors` is by state and run, or one number."""
+        return total(priors * total(self.message.swapaxes(0, 1) * self.act))
+
+    def payoff(self, priors: Floats, table: Floats) -> Floats:
+        """The mean of `table`, which is by state and act, under `priors` by state."""
+        # One small product for each run, so that its rounding does not depend on the others.
+        act = np.ascontiguousarray(self.act.T)
+        worth = ((priors[:, None] * table) @ act).transpose(1, 2, 0)
+        return total(total(self.message * worth))
+
+    def information(self, priors: Floats) -> Floats:
+        """The mutual information of state and message, in bits. `priors` is by state and run."""
+        joint = priors[:, None] * self.message
+        tiny = np.finfo(np.float64).tiny
+        surprise = np.log2(np.maximum(self.message, tiny) / np.maximum(total(joint), tiny))
+        return np.maximum(total(total(joint * surprise)), 0.0)

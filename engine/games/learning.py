@@ -1,0 +1,75 @@
+"""How one player's weights answer a round's payoff, in every run of a batch."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.games.game import EMPTY, Game, Indices
+from engine.games.spill import Likeness, spill_over
+from engine.games.urns import Urns
+from engine.statistics import Floats
+
+Payoffs = Floats | NDArray[np.bool_]
+
+
+def sender_likeness(game: Game) -> Likeness:
+    assert game.state_similarity is not None
+    assert game.signal_similarity is not None
+    return Likeness(game.state_similarity, game.signal_similarity, game.inhibition, game.reward)
+
+
+def receiver_likeness(game: Game) -> Likeness:
+    """Two messages are as similar as the product of their signals' similarities."""
+    sender = sender_likeness(game)
+    messages = reduce(np.kron, [sender.columns] * game.shape.senders)
+    return sender._replace(rows=messages, columns=sender.rows)
+
+
+class Learner:
+    """One player's urns and the rule that changes them. `games[block_of[run]]` is a run's game."""
+
+    def __init__(
+        self, tables: Floats, choices: int, games: Sequence[Game], block_of: Indices, sends: bool
+    ) -> None:
+        def per_run(values: Sequence[float | None]) -> Floats:
+            return np.array(values, dtype=np.float64)[block_of]
+
+        self.urns = Urns(tables, choices)
+        self._rule = rule = games[0].rule
+        self._gain = per_run([g.learning_rate if rule.bush_mosteller else g.reward for g in games])
+        self._punishment = per_run([game.punishment for game in games])
+        self._initial = per_run([game.initial_weight for game in games])
+        kept = per_run([1 - game.forgetting for game in games])
+        self._kept = np.repeat(kept[:, None], self.urns.width, axis=1)
+        if rule.spills:
+            likeness = sender_likeness if sends else receiver_likeness
+            self._spill = spill_over(tables, [likeness(game) for game in games], block_of)
+
+    def learn(self, rows: Indices, cells: Indices, payoff: Payoffs) -> None:
+        """`rows` were drawn from last, and `cells` are the weights used, in `urns.flat`."""
+        rule, urns = self._rule, self.urns
+        if rule.forgets:
+            self._shrink(rows, self._kept)
+        if rule.spills:
+            self._spill(cells, payoff)
+            if rule.punishes:
+                urns.flat[cells] = self._punished(urns.flat.take(cells), payoff)
+            return
+        gain = self._gain * payoff
+        if rule.bush_mosteller:
+            self._shrink(rows, (1 - gain).repeat(urns.width).reshape(urns.held.shape))
+        gain += urns.flat.take(cells)
+        urns.flat[cells] = self._punished(gain, payoff) if rule.punishes else gain
+
+    def _shrink(self, rows: Indices, factors: Floats) -> None:
+        held = self.urns.held
+        held *= factors
+        np.maximum(held, EMPTY, out=held)
+        self.urns.put_back(rows)
+
+    def _punished(self, weights: Floats, payoff: Payoffs) -> Floats:
+        lowered: Floats = weights - self._punishment * np.logical_not(payoff)
+        np.maximum(lowered, self._initial, out=lowered)
+        return np.minimum(lowered, weights, out=lowered)

@@ -1,0 +1,142 @@
+"""The basic signaling game, with one or several senders and a choice of learning rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from engine.corpus import Corpus
+from engine.figures import Figure, Lines, Series
+from engine.games.chances import Chances
+from engine.games.game import Game
+from engine.games.parameters import LewisParameters
+from engine.games.stepper import GameModel, Phase, weights_in
+from engine.model import Metric
+from engine.report import Arrays, Report
+from engine.statistics import Measure, mean_of, share_of
+
+_ABOUT = """\
+Nature picks a state. A sender sees it and sends a signal; a receiver sees only the signal and \
+picks an act. If the act fits the state, both add to the weights of the choices that they made, \
+and so make them likelier. No signal means anything at first.
+
+With two equally likely states a perfect code always emerges. With more states, or unequal priors, \
+some runs get stuck in partial pooling: two states share a signal, and the receiver has to guess. \
+With several senders, the receiver answers the tuple of their signals.
+
+The first plot is the reward that the next round can expect. The second is how much the signals \
+tell about the state, in bits, under the most that they could. Lines are means over the runs, bands \
+are one standard deviation, and rounds are on a log scale."""
+
+
+class Lewis(GameModel[LewisParameters]):
+    name = "lewis"
+    family = "RL game"
+    preset = "lewis"
+    about = _ABOUT
+    parameter_type = LewisParameters
+    curves = ("reward", "information")
+
+    def __init__(self, parameters: LewisParameters, corpus: Corpus | None = None) -> None:
+        self.shape = parameters.shape
+        super().__init__(replace(parameters, signals=self.shape.signals))
+        self.runs = parameters.runs
+        self.phases = [Phase(parameters.rounds)]
+
+    @cached_property
+    def game(self) -> Game:
+        given = self.parameters
+        game = Game(
+            self.shape,
+            given.initial_weight,
+            priors=np.array(given.priors) / sum(given.priors) if given.priors else None,
+            payoffs=np.array(given.payoffs, dtype=np.float64) if given.payoffs else None,
+            reward=given.reward,
+            punishment=given.punishment,
+            forgetting=given.forgetting,
+            learning_rate=given.learning_rate if given.learning == "bush-mosteller" else None,
+        )
+        if not (given.state_similarity or given.signal_similarity):
+            return game
+        return replace(
+            game,
+            state_similarity=np.array(given.state_similarity or np.eye(self.shape.states)),
+            signal_similarity=np.array(given.signal_similarity or np.eye(self.shape.signals)),
+        )
+
+    @classmethod
+    def metrics(cls, parameters: LewisParameters) -> Sequence[Metric]:
+        plain = parameters.payoffs is None
+        rewards = [
+            Metric("expected_reward", "The mean payoff of the next round.", headline=True),
+            Metric("cumulative_reward", "The mean payoff over all rounds played."),
+        ]
+        return [
+            *([] if plain else rewards),
+            Metric("expected_success", "The chance that the next round succeeds.", headline=True),
+            Metric("cumulative_success", "Successful rounds over all rounds played."),
+            Metric("failure_rate", "Runs at or below success_threshold.", headline=plain),
+            Metric("information", "Mutual information of state and signals, in bits.", True),
+        ]
+
+    @classmethod
+    def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, played: int) -> Arrays:
+        games, counts = [cell.game for cell, _ in cells], [count for _, count in cells]
+        priors = np.array([game.state_chances for game in games]).T.repeat(counts, axis=1)
+        chances = Chances.of(weights_in(runs))
+        information = chances.information(priors)
+        if not games[0].rule.pays_by_table:
+            success = chances.success(priors)
+            return {"success": success, "reward": success, "information": information}
+        parts = (np.split(table, np.cumsum(counts)[:-1], axis=-1) for table in chances)
+        each = list(zip(games, map(Chances, *parts), strict=True))
+        rewards = [own.payoff(game.state_chances, game.payoff_table) for game, own in each]
+        successes = [own.payoff(game.state_chances, game.success_table) for game, own in each]
+        return {
+            "success": np.concatenate(successes),
+            "reward": np.concatenate(rewards),
+            "information": information,
+        }
+
+    def units(self, state: Arrays) -> Arrays:
+        played = state["played"]
+        seen = self.observe([(self, len(played))], state, int(played.min()))
+        successes, payoffs = state["earned"].T / np.where(played > 0, played, np.nan)
+        rewards = {"expected_reward": seen["reward"], "cumulative_reward": payoffs}
+        return {
+            "expected_success": seen["success"],
+            "cumulative_success": successes,
+            "information": seen["information"],
+            **(rewards if self.parameters.payoffs else {}),
+        }
+
+    def measure(self, units: Arrays) -> dict[str, Measure]:
+        given = self.parameters
+        success = np.asarray(units.get(f"{given.success_measure}_success", ()))
+        failed = np.where(np.isnan(success), np.nan, success <= given.success_threshold)
+
+        def measured(name: str) -> Measure:
+            if name == "failure_rate":
+                return share_of(failed)
+            return mean_of(units.get(name, ()), (0, 1 if name.endswith("success") else np.inf))
+
+        return {metric.name: measured(metric.name) for metric in self.metrics(given)}
+
+    def plots(self, report: Report) -> Sequence[Figure]:
+        priors = self.game.state_chances
+        rounds = (1, max(self.rounds, 2))
+        rewards = (0, float(self.game.payoff_table.max()) or 1)
+        entropy = float(priors[priors > 0] @ np.log2(1 / priors[priors > 0]))
+        most = min(entropy, float(np.log2(self.shape.messages)))
+        bits = (0, most or 1)
+        reward = [Series.of("reward", self.curve(report, "reward"), rewards)]
+        information = [
+            Series.of("information", self.curve(report, "information"), bits),
+            Series.level("most", most, rounds),
+        ]
+        return [
+            Lines("Reward per round", "round", "reward", reward, rounds, rewards, log_x=True),
+            Lines("Information in signals", "round", "bits", information, rounds, bits, log_x=True),
+        ]

@@ -1,0 +1,116 @@
+"""Franke's update, for any similarities:
+
+    W[r', c'] = max(0, W[r', c'] + gain · sim(r, r') · sim(c, c') − inhibition · [one of r', c' is used])
+
+A batch holds several blocks, each with similarities and an inhibition of its own.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.games.game import EMPTY, Indices
+from engine.statistics import Floats
+
+# Up to this size it is quicker to add a whole table than to pick out the cells that change.
+SMALL_TABLE = 128
+
+
+class Likeness(NamedTuple):
+    rows: Floats
+    columns: Floats
+    inhibition: float
+    reward: float
+
+
+class Spill(Protocol):
+    def __call__(self, cells: Indices, payoff: Floats | NDArray[np.bool_]) -> None:
+        """Update each table for the cell used, counted through the whole stack of tables."""
+
+
+def spill_over(tables: Floats, blocks: Sequence[Likeness], block_of: Indices) -> Spill:
+    """The update of `tables`, in place. `block_of` says whose each table is."""
+    small = tables[0].size <= SMALL_TABLE
+    return (_WholeTable if small else _Neighbours)(tables, blocks, block_of)
+
+
+class _WholeTable:
+    """Looks up the change to the whole table. Inhibition needs payoffs of 0 or 1."""
+
+    def __init__(self, tables: Floats, blocks: Sequence[Likeness], block_of: Indices) -> None:
+        count, height, width = tables.shape
+        size = height * width
+        row, column = np.divmod(np.arange(size), width)
+        rival = (row[:, None] == row) ^ (column[:, None] == column)
+        changes = [
+            each.reward * each.rows[row][:, row] * each.columns[column][:, column]
+            - each.inhibition * rival
+            for each in blocks
+        ]
+        self._changes = np.concatenate([np.zeros((1, size)), *changes])  # First, a failure's.
+        self._to_change = 1 + (block_of - np.arange(count)) * size
+        self._tables = tables.reshape(count, size)
+        self._change = np.empty_like(self._tables)
+        self._inhibits = any(each.inhibition for each in blocks)
+
+    def __call__(self, cells: Indices, payoff: Floats | NDArray[np.bool_]) -> None:
+        which = cells + self._to_change
+        if payoff.dtype == np.bool_:
+            which *= payoff
+            self._changes.take(which, 0, self._change, "clip")
+        else:
+            self._changes.take(which, 0, self._change, "clip")
+            self._change *= payoff[:, None]
+        self._tables += self._change
+        if self._inhibits:
+            np.maximum(self._tables, EMPTY, out=self._tables)
+
+
+class _Neighbours:
+    """Touches only the cells that change, in the runs that were paid."""
+
+    def __init__(self, tables: Floats, blocks: Sequence[Likeness], block_of: Indices) -> None:
+        _, self._height, self._width = tables.shape
+        self._flat = tables.reshape(-1)
+        self._block_of = block_of
+        self._row_steps, self._row_likeness = _similar([e.reward * e.rows for e in blocks])
+        self._column_steps, self._column_likeness = _similar([e.columns for e in blocks])
+        self._row_steps *= self._width
+        self._inhibition = np.array([each.inhibition for each in blocks])[block_of]
+        self._inhibits = bool(self._inhibition.any())
+        self._rival_rows = _steps_to_others(self._height) * self._width
+        self._rival_columns = _steps_to_others(self._width)
+
+    def __call__(self, cells: Indices, payoff: Floats | NDArray[np.bool_]) -> None:
+        (paid,) = payoff.nonzero()
+        cells, block = cells[paid], self._block_of[paid]
+        row, column = np.divmod(cells % (self._height * self._width), self._width)
+        own_row, own_column = block * self._height + row, block * self._width + column
+        down = self._row_steps.take(own_row, 1) + cells
+        near = down[:, None] + self._column_steps.take(own_column, 1)
+        gain = self._row_likeness.take(own_row, 1) * payoff[paid]
+        gain = gain[:, None] * self._column_likeness.take(own_column, 1)
+        np.add.at(self._flat, near.reshape(-1), gain.reshape(-1))
+        if self._inhibits:
+            for steps in self._rival_rows.take(row, 1), self._rival_columns.take(column, 1):
+                steps += cells
+                lowered = self._flat.take(steps)
+                lowered -= self._inhibition[paid]
+                self._flat[steps] = np.maximum(lowered, EMPTY, out=lowered)
+
+
+def _similar(similarities: Sequence[Floats]) -> tuple[Indices, Floats]:
+    """For each item of each table, a column: the steps to its similar items, and how similar."""
+    stacked = np.concatenate(similarities)
+    most = max(1, np.count_nonzero(stacked, axis=1).max())
+    nearest = np.argsort(stacked == 0, axis=1, kind="stable")[:, :most]
+    steps = nearest - (np.arange(len(stacked)) % stacked.shape[1])[:, None]
+    return steps.T.copy(), np.take_along_axis(stacked, nearest, axis=1).T.copy()
+
+
+def _steps_to_others(size: int) -> Indices:
+    """For each item, a column: the steps to every other item."""
+    items = np.arange(size)
+    return (items + items[1:, None]) % size - items

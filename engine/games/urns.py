@@ -1,0 +1,80 @@
+"""Drawing from one table in every run of a batch at once.
+
+numpy is slow per call and quick per element, so buffers and views are made once, and each step
+writes in place. `mode="clip"` only spares `take` a defensive copy: every index is in range.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.games.game import Indices
+from engine.statistics import Floats
+
+# Below this many runs, one call that loops over the runs beats one call for each choice.
+_FEW_RUNS = 64
+
+
+class Urns:
+    """A stack of tables, changed in place. Each row of a table is an urn."""
+
+    def __init__(self, tables: Floats, choices: int) -> None:
+        """Only the first `choices` columns are open to a draw."""
+        count, self.height, self.width = tables.shape
+        self.tables = tables
+        self.flat = tables.reshape(-1)
+        self.first_row = np.arange(count) * self.height
+        self.held = np.empty((count, self.width))  # The rows last drawn from.
+        self._rows = tables.reshape(-1, self.width)
+        self._running = np.empty((choices, count))
+        self._open = self.held[:, :choices].T
+        self._total, self._borders = self._running[-1], self._running[:-1]
+        self._first_sum = (self._open[0], self._open[1], self._running[1]) if choices > 1 else None
+        self._sums = list(zip(self._running[1:-1], self._open[2:], self._running[2:], strict=True))
+        self._passed = np.empty((choices - 1, count), dtype=np.bool_)
+        self._passed_bytes = self._passed.view(np.uint8)
+        self._counter = np.min_scalar_type(choices)
+        self._point = np.empty(count)
+        # As single items, whole rows are scattered several times faster.
+        whole_row = np.dtype((np.void, self.width * tables.itemsize))
+        self._whole_rows = self._rows.view(whole_row)[:, 0]
+        self._whole_held = self.held.view(whole_row)[:, 0]
+
+    def draw(self, rows: Indices, luck: Floats) -> Indices:
+        """A column from each of `rows`, in proportion to the weights. `luck` is uniform."""
+        self._rows.take(rows, 0, self.held, "clip")
+        if len(rows) < _FEW_RUNS or self._first_sum is None:
+            np.add.accumulate(self._open, 0, None, self._running)
+        else:
+            self._running[0] = self._first_sum[0]
+            np.add(*self._first_sum)
+            for terms in self._sums:
+                np.add(*terms)
+        np.multiply(luck, self._total, self._point)
+        np.less_equal(self._borders, self._point, self._passed)
+        passed: Indices = np.add.reduce(self._passed_bytes, 0, self._counter).astype(np.intp)
+        return passed
+
+    def put_back(self, rows: Indices) -> None:
+        """Store the held rows, after a change to them."""
+        self._whole_rows[rows] = self._whole_held
+
+
+class Mirror:
+    """A receiver who reads the columns of the sender's table.
+
+    A failure changes nothing here, so it is enough to draw whether the act is right.
+    """
+
+    def __init__(self, sender: Urns, choices: int) -> None:
+        self._flat = sender.flat
+        self._first_column = (sender.first_row + np.arange(choices)[:, None]) * sender.width
+        self._cells = np.empty_like(self._first_column)
+        self._column = np.empty(self._cells.shape)
+
+    def succeeds(self, signals: Indices, used: Floats, luck: Floats) -> NDArray[np.bool_]:
+        """`used` is the weight of the state and signal of the round."""
+        np.add(self._first_column, signals, self._cells)
+        self._flat.take(self._cells, None, self._column, "clip")
+        point = np.add.reduce(self._column, 0)
+        point *= luck
+        return np.less(point, used)
