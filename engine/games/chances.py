@@ -1,7 +1,5 @@
 """What weights imply. Every array here has the run on its last axis, where sums are quick."""
 
-from collections.abc import Iterable
-from functools import reduce
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,22 +8,25 @@ from engine.games.game import Weights
 from engine.statistics import Floats
 
 
-def total(terms: Iterable[Floats]) -> Floats:
-    """The sum over the first axis, term by term.
+def total(array: Floats, axis: int = 0) -> Floats:
+    """The sum along a leading axis, term by term.
 
-    `np.sum` changes its order with the array's shape, so a run's last digit would depend on how
-    many runs stand beside it.
+    `np.sum` pairs its terms when no axis lies further in. A run's last digit would then depend on
+    whether other runs stand beside it.
     """
-    return reduce(np.add, terms)
+    if array.shape[-1] == 1:
+        return np.add.accumulate(array, axis).take(-1, axis)
+    summed: Floats = np.add.reduce(np.ascontiguousarray(array), axis)
+    return summed
 
 
 def run_last(array: Floats) -> Floats:
-    return np.ascontiguousarray(np.moveaxis(array, 0, -1))
+    return np.moveaxis(array, 0, -1).copy()
 
 
 def shares(weights: Floats) -> Floats:
     """Each weight's share of its row, which is the axis before the run."""
-    return weights / total(np.moveaxis(weights, -2, 0))[..., None, :]
+    return weights / total(weights, -2)[..., None, :]
 
 
 def over_messages(by_sender: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """A signaling game with its learning rule, and the weights of a batch of its runs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +71,7 @@ class Game:
     signal_similarity: Floats | None = None
     inhibition: float = 0.0
 
-    @property
+    @cached_property
     def rule(self) -> Rule:
         return Rule(
             bush_mosteller=self.learning_rate is not None,
@@ -100,6 +101,15 @@ class Game:
         payoffs = self.payoff_table
         best = (payoffs > 0) & (payoffs == payoffs.max(axis=1, keepdims=True))
         return np.asarray(best, dtype=np.float64)
+
+    @cached_property
+    def most_spilled_cells(self) -> int:
+        """How many weights one reward can reach through similarity."""
+        if self.state_similarity is None or self.signal_similarity is None:
+            return 0
+        tables = self.state_similarity, self.signal_similarity
+        states, signals = (int(np.count_nonzero(table, axis=1).max()) for table in tables)
+        return states * int(signals**self.shape.senders + signals * self.shape.senders)
 
     def fresh_weights(self, runs: int, mirrored: bool) -> "Weights":
         states, signals, senders = self.shape

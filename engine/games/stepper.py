@@ -7,19 +7,19 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from engine.games import pace
+from engine.games.batch import Batch, stacked
+from engine.games.leaps import Leapers
 from engine.games.game import Game, Indices, Shape, Weights, without_floor
-from engine.games.rounds import Block, Players
+from engine.games.rounds import Players
 from engine.model import Model, P
-from engine.randomness import generator, restored, saved
+from engine.randomness import generator, saved
 from engine.report import Arrays, Curve, Report
-from engine.statistics import Floats
 
 _BLOCK_RUNS = 1000
 _BLOCK_WEIGHTS = 2**20  # 8 MB. Scratch is a few times that.
 _BATCH_RUNS = 2000
 _BATCH_BLOCKS = 200
-_STRIDE_SECONDS = 0.05  # By the estimates below, never by the clock.
-_SAMPLE_ROUNDS = 15  # A sample point costs about as much as this many rounds.
 _POINTS = 100
 
 
@@ -77,15 +77,9 @@ class GameModel(Model[P]):
     def _runs_of(self, block: int) -> range:
         return range(self.runs * block // self.blocks, self.runs * (block + 1) // self.blocks)
 
-    def _round_seconds(self, runs: int) -> float:
-        """A rough guess, for one round of a batch."""
-        states, signals, senders = self.shape
-        choices = senders * signals + states
-        spilled = self.shape.weights / 2 if self.game.rule.spills else 0
-        return 15e-6 + runs * (15 + 4 * choices + spilled) * 1e-9
-
     def cost(self, block: int) -> float:
-        return self.rounds * self._round_seconds(len(self._runs_of(block)))
+        runs = len(self._runs_of(block))
+        return float(pace.seconds(self.game, runs, self.leaps_from(runs), np.array(self.rounds)))
 
     @property
     def batch_key(self) -> Hashable:
@@ -111,39 +105,87 @@ class GameModel(Model[P]):
         }
         return state if receiver is None else state | {"receiver": receiver}
 
+    def leaps_from(self, runs: int) -> int:
+        """The round after which a block of this many runs leaps; its last, if it never does."""
+        if not self.game.rule.can_leap:
+            return self.rounds
+        return min(self.rounds, pace.first_leap(self.shape, runs))
+
     @classmethod
     def advance(cls, batch: Sequence[tuple[Self, Arrays]]) -> None:
-        first, states = batch[0][0], [state for _, state in batch]
-        cells = [(cell, len(state["run"])) for cell, state in batch]
-        blocks = [Block(c.game, len(s["run"]), restored(s["rng"])) for c, s in batch]
-        starts = np.cumsum([0] + [block.runs for block in blocks])
-        names = [name for name in states[0] if name not in ("rng", "sums")]
-        runs = {name: np.concatenate([state[name] for state in states]) for name in names}
-        sums = np.array([state["sums"] for state in states])
+        early, late = [], []
+        for cell, state in batch:
+            played = state["played"].min()
+            if played < cell.leaps_from(len(state["run"])):
+                early.append((cell, state))
+            elif played < cell.rounds:
+                late.append((cell, state))
+        for members, move in (early, cls._play), (late, cls._leap):
+            if members:
+                joined = Batch([cell.game for cell, _ in members], [state for _, state in members])
+                move([cell for cell, _ in members], joined)
+                joined.write_back()
 
+    @classmethod
+    def _play(cls, cells: Sequence[Self], batch: Batch) -> None:
+        """Round by round, with all runs in step."""
+        first, runs = cells[0], batch.runs
+        sized = list(zip(cells, batch.sizes, strict=True))
         played = int(runs["played"][0])
         phase = first.phase_of(played + 1)
-        players = Players(blocks, weights_in(runs), phase.among)
-        allowance = max(1, int(_STRIDE_SECONDS / first._round_seconds(starts[-1])))
-        while allowance > 0 and played < first.rounds and first.phase_of(played + 1) is phase:
+        end = min(cell.leaps_from(size) for cell, size in sized)
+        players = Players(batch.blocks, weights_in(runs), phase.among)
+        allowance = pace.rounds_in_stride(first.game, sum(batch.sizes))
+        while allowance > 0 and played < end and first.phase_of(played + 1) is phase:
             point = int(first.points.searchsorted(played, side="right"))
-            rounds = min(allowance, int(first.points[point]) - played)
+            rounds = min(allowance, min(int(first.points[point]), end) - played)
             players.play(rounds, runs["earned"].T)
             played += rounds
-            allowance -= rounds + _SAMPLE_ROUNDS
+            allowance -= rounds
             if played == first.points[point]:
-                seen = cls.observe(cells, runs, played)
-                terms = sum_terms(np.array([seen[name] for name in cls.curves]))
-                sums[..., point] = np.add.reduceat(terms, starts[:-1], axis=-1).transpose(2, 0, 1)
+                seen = cls.observe(sized, runs, played)
+                batch.tally_all(point, np.array([seen[name] for name in cls.curves]))
+                allowance -= pace.rounds_in_sample(first.game, sum(batch.sizes))
         runs["played"][:] = played
 
-        for number, (state, block) in enumerate(zip(states, blocks, strict=True)):
-            own = slice(starts[number], starts[number + 1])
-            state.update({name: array[own].copy() for name, array in runs.items()})
-            state.update(rng=saved(block.rng), sums=sums[number].copy())
+    @classmethod
+    def _leap(cls, cells: Sequence[Self], batch: Batch) -> None:
+        """By leaps. A run that reaches a sample point leaves a copy of its weights and goes on."""
+        first, points = cells[0], cells[0].points
+        leapers = Leapers(batch.blocks, batch.runs)
+        leapers.store(np.flatnonzero(leapers.played == first.rounds))
+        arrivals: list[Arrays] = []
+        allowance = pace.STRIDE_SECONDS
+        while allowance > 0 and len(leapers.places):
+            allowance -= pace.leap_seconds(first.shape, len(leapers.places), len(cells))
+            point = points.searchsorted(leapers.played, side="right")
+            until = points[point]
+            leapers.leap(until)
+            (arrived,) = (leapers.played == until).nonzero()
+            if len(arrived):
+                where = {"block": leapers.block_of[arrived], "point": point[arrived]}
+                arrivals.append(leapers.weights(arrived) | where)
+                if len(finished := arrived[until[arrived] == first.rounds]):
+                    leapers.store(finished)
+        leapers.store(np.arange(len(leapers.places)))
+        if arrivals:
+            copies = stacked(arrivals)
+            by_block = copies["block"].argsort(kind="stable")
+            copies = {name: array[by_block] for name, array in copies.items()}
+            counts = np.bincount(copies["block"], minlength=len(cells)).tolist()
+            seen = cls.observe(list(zip(cells, counts, strict=True)), copies, first.rounds)
+            values = np.array([seen[name] for name in cls.curves])
+            batch.tally_each(copies["block"], copies["point"], values)
 
     def progress(self, state: Arrays) -> float:
-        return int(state["played"].min()) / self.rounds
+        played = state["played"]
+        slowest = int(played.min())
+        if slowest == self.rounds:
+            return 1.0
+        # The work of a leap is partly for each run, and partly for the batch while any run is left.
+        runs, leaps_from = len(played), self.leaps_from(len(played))
+        work = pace.seconds(self.game, runs, leaps_from, np.append(played, [slowest, self.rounds]))
+        return min(float((work[:-2].mean() + work[-2]) / 2 / work[-1]), 1 - 1e-12)
 
     def report(self, state: Arrays) -> Report:
         x = self.points.astype(np.float64)
@@ -170,8 +212,3 @@ def weights_in(arrays: Arrays) -> Weights:
     return Weights(arrays["sender"], arrays.get("receiver"))
 
 
-def sum_terms(values: Floats) -> Floats:
-    """From values by curve and run, what each run adds to the three rows of `Curve.sums`."""
-    present = ~np.isnan(values)
-    values = np.where(present, values, 0.0)
-    return np.stack([present, values, values**2], axis=1)
