@@ -1,6 +1,6 @@
 """Descriptions of what to show. The terminal and the exported figures both draw from these."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -53,7 +53,7 @@ class Dots:
     title: str
     x_label: str
     labels: Sequence[str]
-    groups: dict[str, Sequence[Measure]]
+    groups: Mapping[str, Sequence[Measure]]
     marks: Sequence[tuple[float, str]] = ()  # Named places on the scale, such as zero.
 
 
@@ -84,7 +84,39 @@ class Listing:
     rows: Sequence[Sequence[str]]
 
 
-Figure = Lines | Dots | HeatMap | Bars | Listing
+@dataclass(frozen=True)
+class Panels:
+    """Small multiples: rows of plots with the same series and axes."""
+
+    title: str
+    rows: Sequence[Sequence[Lines]]
+
+
+@dataclass(frozen=True)
+class Region:
+    """Which of two outcomes wins at each point of a grid, whose steps are drawn equally wide."""
+
+    title: str
+    x_label: str
+    y_label: str
+    x: Floats  # Rising, as is y.
+    y: Floats
+    # A row for each y: 1 where the first outcome wins, -1 the second, 0 a tie, NaN not known.
+    winners: Floats
+    names: tuple[str, str]
+    boundary: Series | None = None
+
+    def boundary_on_grid(self) -> tuple[Floats, Floats]:
+        """The boundary in steps of the grid, NaN where it is outside."""
+        line = self.boundary or Series("", np.empty(0), np.empty(0))
+        across, up = (
+            np.interp(values, grid, np.arange(grid.size), left=np.nan, right=np.nan)
+            for values, grid in ((line.x, self.x), (line.y, self.y))
+        )
+        return across, up
+
+
+Figure = Lines | Dots | HeatMap | Bars | Listing | Panels | Region
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from engine.errors import InputError, suggestion
 T = TypeVar("T")
 Rows = tuple[tuple[float, ...], ...]
 
-_GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+# 10,000 can only be one number. 100,200 could be two, so it is not read as one.
+_GROUPED_DIGITS = re.compile(r"(?=.*,0)[1-9]\d{0,2}(,\d{3})+")
 
 
 class Kind(ABC, Generic[T]):

@@ -68,7 +68,9 @@ def difference(first: Measure, second: Measure) -> Measure:
         return Measure()
     value = first.value - second.value
     reaches = _reach(first), _reach(second)
-    if reaches[0] is None or reaches[1] is None or first.low is second.low is None:
+    if reaches[0] is None or reaches[1] is None:
+        return Measure(value, observations=np.array([value]))
+    if first.low is second.low is None:
         return Measure(value)
     (first_down, first_up), (second_down, second_up) = reaches[0], reaches[1]
     shared = _correlation(first.observations, second.observations)

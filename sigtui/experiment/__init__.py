@@ -1,0 +1,1 @@
+"""From presets, files, overrides and sweeps to a checked Experiment."""

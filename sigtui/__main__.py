@@ -1,0 +1,3 @@
+from sigtui.cli.app import main
+
+main()

@@ -1,0 +1,38 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from engine.errors import InputError
+
+Source = Annotated[
+    str, Argument(metavar="SOURCE", help="A preset, an experiment file or a stored run.")
+]
+Run = Annotated[str, Argument(metavar="RUN", help="An id, a unique prefix, a name, or last.")]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="K=V", help="Set a parameter. A list is priors=0.9,0.1."),
+]
+Rescore = Annotated[
+    list[str] | None,
+    Option("--set", metavar="K=V", help="Score again: success_threshold or success_measure."),
+]
+Sweep = Annotated[
+    list[str] | None,
+    Option("--sweep", metavar="K=V1,V2", help="Sweep a parameter, also as K=START:STOP:STEP."),
+]
+Metric = Annotated[str | None, Option(metavar="NAME", help="The metric that a sweep shows.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Processes to use on this machine.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to work on.")]
+Detach = Annotated[bool, Option("--detach", help="Return at once, with the run's id.")]
+Json = Annotated[bool, Option("--json", help="Print only JSON on stdout.")]
+Ascii = Annotated[bool, Option("--ascii", help="Draw with ASCII alone.")]
+
+
+def pairs(given: list[str] | None) -> dict[str, str]:
+    split = [item.partition("=") for item in given or ()]
+    for name, sign, _ in split:
+        if not sign:
+            raise InputError(f"Write NAME=VALUE, with no space around the =, not {name!r}.")
+    return {name.strip(): value for name, _, value in split}

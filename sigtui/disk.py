@@ -1,0 +1,24 @@
+"""Writing a file so that a reader, a crash or a full disk finds it whole, or as it was."""
+
+import os
+from pathlib import Path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        if partial.exists():
+            partial.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def complaint(error: OSError) -> str:
+    """What went wrong with a file, in a sentence."""
+    place = f" {error.filename}" if error.filename else " a file"
+    return f"Cannot use{place}: {error.strerror or error}."

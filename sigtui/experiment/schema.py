@@ -1,0 +1,54 @@
+"""The parts of an experiment file that are not parameters: claims and figures."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+class Table(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A table of the file."""
+
+
+class Condition(Table, frozen=True, kw_only=True):
+    """A band for a metric, or for a difference between two metrics or two cells."""
+
+    metric: str
+    minus: str = ""
+    low: float | None = None
+    high: float | None = None
+    # The cells meant: parameter or metric to a value, or to a band {low = ..., high = ...}.
+    where: dict[str, Any] = {}
+    # From each of those cells, subtract the one that has these parameters instead.
+    versus: dict[str, Any] = {}
+    published: float | None = None
+
+
+class Claim(Condition, frozen=True, kw_only=True):
+    id: str
+    says: str
+    source: str = ""
+    paper: str = ""  # The source's own figure, in words.
+    why: str = ""  # Shown when the claim does not hold.
+    also: tuple[Condition, ...] = ()
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return (self, *self.also)
+
+
+class SweepFigure(Table, frozen=True, kw_only=True):
+    """A figure over a sweep of the parameters `x` and `y`."""
+
+    kind: Literal["panels", "region"]
+    title: str
+    x: str
+    y: str
+    # panels: which of the model's live plots to repeat for each cell, counted from 1.
+    plot: int = 1
+    # region: where `metric` is above `minus`, below it or tied, and a name for the first two.
+    metric: str = ""
+    minus: str = ""
+    names: tuple[str, str] = ("above", "below")
+    # A polynomial of x to draw over the region, constant term first.
+    boundary: tuple[float, ...] = ()
+    boundary_name: str = "boundary"

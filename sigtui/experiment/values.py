@@ -1,0 +1,111 @@
+"""A parameter's values as users give them: one, a list, a range, a path or a table's file."""
+
+from collections.abc import Sequence
+from decimal import Decimal, DecimalException
+from os import PathLike, fspath
+from os.path import abspath, expanduser
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.kinds import Location, Real, Several, Table, Text, Whole
+from engine.parameters import Parameter
+
+MAX_CELLS = 10_000
+
+
+def read_value(parameter: Parameter, given: object, folder: Path) -> Any:
+    """One value. A path is taken relative to `folder`."""
+    kind = parameter.kind
+    if isinstance(given, PathLike):
+        given = fspath(given)
+    if isinstance(kind, Table) and isinstance(given, str) and _names_a_file(given):
+        from sigtui.sheets import read_numbers
+
+        given = read_numbers(_absolute(given.strip(), folder))
+    value = parameter.read(given)
+    if isinstance(kind, Location) and value not in kind.names:
+        return str(_absolute(value, folder))
+    return value
+
+
+def _names_a_file(text: str) -> bool:
+    return text.strip().lower().endswith((".csv", ".tsv", ".txt"))
+
+
+def _absolute(path: str, folder: Path) -> Path:
+    # pathlib would follow links, and raises on a home folder that does not exist.
+    return Path(abspath(folder / expanduser(path)))  # noqa: PTH100, PTH111
+
+
+def read_sweep(parameter: Parameter, given: object, folder: Path) -> tuple[Any, ...]:
+    """The values of a list, or of a range START:STOP:STEP that includes its STOP."""
+    name = parameter.name
+    if isinstance(given, str):
+        given = _split(parameter, given)
+    if not isinstance(given, Sequence | np.ndarray):
+        raise InputError(f"A sweep of {name} needs a list of values, or START:STOP:STEP.", name)
+    if not 0 < len(given) <= MAX_CELLS:
+        raise InputError(f"A sweep of {name} needs 1 to {MAX_CELLS:,} values.", name)
+    values = tuple(read_value(parameter, item, folder) for item in given)
+    if None in values:
+        raise InputError(f"The sweep of {name} has an empty value.", name)
+    if len(set(values)) < len(values):
+        raise InputError(f"The sweep of {name} has a value twice.", name)
+    return values
+
+
+def _split(parameter: Parameter, text: str) -> list[str]:
+    if ":" in text and isinstance(parameter.kind, Whole | Real):
+        return _range(parameter.name, text)
+    commas_are_taken = isinstance(parameter.kind, Several | Table)
+    separator = "|" if "|" in text or commas_are_taken else ","
+    return [item for item in text.strip(" []").split(separator) if item.strip()]
+
+
+def _range(name: str, text: str) -> list[str]:
+    try:
+        # Decimals, so that 0:1:0.1 gives the same 0.3 as typing it does.
+        start, stop, step = map(Decimal, text.split(":"))
+        if step <= 0 or stop < start:
+            raise InputError(
+                f"The range {text} of {name} is empty or backward: "
+                "STOP must not be below START, and STEP must be above 0.",
+                name,
+            )
+        steps = (stop - start) / step
+        if steps >= MAX_CELLS:
+            raise InputError(f"The range {text} of {name} has over {MAX_CELLS:,} values.", name)
+        return [str(start + count * step) for count in range(int(steps) + 1)]
+    except InputError:
+        raise
+    except (ValueError, DecimalException):
+        message = f"A range of {name} is three numbers, START:STOP:STEP, not {text!r}."
+        raise InputError(message, name) from None
+
+
+def is_sweep(parameter: Parameter, text: str) -> bool:
+    """Whether text typed into the form stands for several values."""
+    kind = parameter.kind
+    if isinstance(kind, Several | Table | Location):
+        return "|" in text
+    try:
+        parameter.read(text)
+    except InputError:
+        return any(mark in text for mark in ",:|")
+    return False
+
+
+def write_sweep(parameter: Parameter, values: Sequence[Any]) -> str:
+    """Text that `read_sweep` turns back into `values`."""
+    texts = [parameter.write(value) for value in values]
+    if isinstance(parameter.kind, Several | Table | Text):
+        return "|".join(texts)
+    if isinstance(parameter.kind, Whole | Real) and len(texts) > 3:
+        numbers = [Decimal(text) for text in texts]
+        step = numbers[1] - numbers[0]
+        if step > 0 and numbers == [numbers[0] + count * step for count in range(len(numbers))]:
+            return f"{texts[0]}:{texts[-1]}:{step}"
+    return ",".join(texts)

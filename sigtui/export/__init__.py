@@ -1,0 +1,1 @@
+"""A run's results as files for other programs and for papers."""

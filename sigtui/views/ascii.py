@@ -1,0 +1,51 @@
+"""Plain ASCII for terminals that have nothing else: one translation, applied to all output."""
+
+import locale
+import os
+import re
+import unicodedata
+from functools import cache
+
+from rich.cells import cell_len
+
+_STAND_INS = {
+    "─╌┄–−—▁▔": "-",
+    "━═": "=",
+    "│┃┊╎▏▎▕▌▐": "|",
+    "┌┐└┘╭╮╰╯├┤┬┴┼┏┓┗┛±": "+",
+    "▘▝▀’‘": "'",
+    "▖▗▄": "_",
+    "▚▞▙▟▛▜•●": "*",
+    "░·…": ".",
+    "▒": ":",
+    "▓": "%",
+    "█": "#",
+    "○": "o",
+    "◆▲↑": "^",
+    "▼▾↓": "v",
+    "→▸›≥": ">",
+    "←‹≤": "<",
+    "×": "x",
+    "“”": '"',
+}
+_TABLE = {glyph: plain for glyphs, plain in _STAND_INS.items() for glyph in glyphs}
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+@cache
+def _stand_in(glyph: str) -> str:
+    """As wide as the glyph, so that columns stay in line."""
+    base = _TABLE.get(glyph) or unicodedata.normalize("NFKD", glyph)[0]
+    return (base if base.isascii() else "?") * cell_len(glyph)
+
+
+def to_ascii(text: str) -> str:
+    return _BEYOND_ASCII.sub(lambda found: _stand_in(found[0]), text)
+
+
+def locale_is_utf8() -> bool:
+    # Python swaps the C locale for a UTF-8 one by setting LC_CTYPE, so ask LANG as well.
+    swapped = os.environ.get("LC_CTYPE") == "C.UTF-8" and not os.environ.get("LC_ALL")
+    if swapped and os.environ.get("LANG") in ("C", "POSIX"):
+        return False
+    return locale.getencoding().lower().replace("-", "") == "utf8"

@@ -1,0 +1,94 @@
+"""Runs side by side: their curves, what differs in their parameters, and by how much it shows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from engine.figures import Lines, Listing, Page, Topic
+from engine.statistics import Measure, difference
+from sigtui.runs.result import Cell, Result, as_numbers
+from sigtui.views.results import corpus_line
+from sigtui.views.words import estimate
+
+
+class Comparison:
+    """Each later run against the first. Sweeps are compared cell by cell."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self._results = results
+        self._names = [result.folder.name or result.id for result in results]
+        self.labels = [cell.label for cell in max(results, key=lambda run: len(run.cells)).cells]
+        self.corpora = "; ".join(filter(None, dict.fromkeys(map(corpus_line, results))))
+
+    def topics(self) -> list[Topic]:
+        return [
+            Topic("Differences", self.labels, self.numbers),
+            Topic("Curves", self.labels, self.curves),
+        ]
+
+    def _cells(self, at: int) -> list[Cell]:
+        """Each run's cell of that label, or failing that the one in the same place."""
+        return [
+            next((c for c in cells if c.label == self.labels[at]), cells[at % len(cells)])
+            for cells in (result.cells for result in self._results)
+        ]
+
+    def numbers(self, at: int) -> Page:
+        names, cells = self._names, self._cells(at)
+        differing = [[name, *texts] for name, texts in _differing(cells).items()]
+        title = "Parameters that differ" + (f", at {self.labels[at]}" if self.labels[at] else "")
+        tables = [Listing(title, ["", *names], differing)]
+        for name, cell in zip(names[1:], cells[1:], strict=True):
+            rows = [
+                [
+                    metric,
+                    *(estimate(each.measures[metric])[0] for each in (cells[0], cell)),
+                    *estimate(gap),
+                ]
+                for metric, gap in _gaps(cells[0], cell).items()
+            ]
+            header = ["metric", names[0], name, "difference", "95% interval"]
+            tables.append(Listing(f"{name} minus {names[0]}", header, rows))
+        unfinished = [f"{r.id} is {r.status}." for r in self._results if r.status != "finished"]
+        return Page(" ".join([*unfinished, self.corpora]).strip(), tables)
+
+    def curves(self, at: int) -> Page:
+        """A plot for each measured curve, with a line for each run that has it."""
+        plots: dict[str, Lines] = {}
+        for name, cell in zip(self._names, self._cells(at), strict=True):
+            for plot in (p for p in cell.model.plots(cell.report) if isinstance(p, Lines)):
+                for series in (each for each in plot.series if each.role == "measured"):
+                    title = f"{plot.title}: {series.label}"
+                    so_far = plots.get(title, replace(plot, title=title, series=[], marks=()))
+                    plots[title] = replace(
+                        so_far,
+                        series=[*so_far.series, replace(series, label=name, band=None)],
+                        x_span=so_far.x_span if so_far.x_span == plot.x_span else None,
+                        y_span=so_far.y_span if so_far.y_span == plot.y_span else None,
+                    )
+        return Page(self.corpora, list(plots.values()))
+
+    def to_list(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "runs": [result.id for result in self._results],
+                "parameters": _differing(cells),
+                "differences": [as_numbers(_gaps(cells[0], cell)) for cell in cells[1:]],
+            }
+            for cells in map(self._cells, range(len(self.labels)))
+        ]
+
+
+def _differing(cells: Sequence[Cell]) -> dict[str, list[str]]:
+    written = [
+        {"model": cell.model.name}
+        | {name: item.write(cell.parameters[name]) for name, item in cell.given.declared().items()}
+        for cell in cells
+    ]
+    texts = {name: [each.get(name, "") for each in written] for one in written for name in one}
+    return {name: values for name, values in texts.items() if len(set(values)) > 1}
+
+
+def _gaps(first: Cell, other: Cell) -> dict[str, Measure]:
+    shared = [name for name in other.measures if name in first.measures]
+    return {name: difference(other.measures[name], first.measures[name]) for name in shared}

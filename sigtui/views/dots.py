@@ -1,0 +1,79 @@
+"""Estimates with their intervals on a common scale, and bars."""
+
+from collections.abc import Iterable
+from itertools import cycle
+
+import numpy as np
+from rich.text import Text
+
+from engine.figures import Bars, Dots
+from engine.statistics import Measure
+from sigtui.views.scales import Scale, x_axis
+from sigtui.views.words import SERIES_COLOURS, brief, fitted, plain
+
+_Pen = tuple[str, str]  # A marker and its colour.
+
+
+def _pens(figure: Dots) -> dict[str, _Pen]:
+    pens = zip(cycle("●▲○×◆+"), cycle(SERIES_COLOURS), strict=False)
+    return dict(zip(figure.groups, pens, strict=False))
+
+
+def legend(figure: Dots) -> list[Text]:
+    keys = [Text.assemble(pen, " ", plain(name)) for name, pen in _pens(figure).items()]
+    return [*keys, Text.assemble(("─ ", "dim"), "95%")]
+
+
+def draw_dots(figure: Dots, width: int, height: int) -> list[Text]:
+    measures = [measure for group in figure.groups.values() for measure in group]
+    values = [v for m in measures for v in (m.value, m.low, m.high) if v is not None]
+    scale = Scale.over(None, [values, [place for place, _ in figure.marks]] if values else [])
+    labels = [plain(label) for label in figure.labels]
+    gutter = min(max((label.cell_len for label in labels), default=0), width * 3 // 5) + 2
+    room = max(width - gutter, 2)
+    pens = _pens(figure)
+    marks = [scale.place(place, room) for place, _ in figure.marks] if values else []
+    # Where there is room, each group has a line of its own, and none can hide another.
+    apart = len(labels) * len(pens) + 2 <= height
+    spaced = apart and len(labels) * (len(pens) + 1) + 2 <= height
+    lines = []
+    for row, label in enumerate(labels):
+        dots = [(group[row], pens[name]) for name, group in figure.groups.items()]
+        shared = [[dot] for dot in dots] if apart else [dots]
+        if spaced and row < len(labels) - 1:
+            shared.append([])
+        for position, members in enumerate(shared):
+            name = fitted(Text() if position else label, gutter - 2)
+            lines.append(Text.assemble(name, (" │", "dim"), _row(members, scale, room, marks)))
+    axis_rows = min(max(height - len(lines), 1), 3)
+    return lines + x_axis(scale, room, gutter, figure.x_label, figure.marks, axis_rows)
+
+
+def _row(dots: list[tuple[Measure, _Pen]], scale: Scale, width: int, marks: Iterable[int]) -> Text:
+    cells: list[_Pen] = [(" ", "")] * width
+    for column in marks:
+        cells[column] = ("┊", "dim")
+    for measure, (_, colour) in dots:
+        if measure.low is not None and measure.high is not None:
+            first, last = scale.place(measure.low, width), scale.place(measure.high, width)
+            cells[first : last + 1] = [("─", colour)] * (last + 1 - first)
+    for measure, pen in reversed(dots):
+        if measure.value is not None:
+            cells[scale.place(measure.value, width)] = pen
+    return Text.assemble(*cells)
+
+
+def draw_bars(figure: Bars, width: int) -> list[Text]:
+    labels = [plain(label) for label in figure.labels]
+    values = np.nan_to_num(figure.values)
+    texts = [f"{value:,.0f}" if value.is_integer() else brief(value) for value in values.tolist()]
+    gutter = min(max((label.cell_len for label in labels), default=0), width // 3)
+    room = max(width - gutter - max(map(len, texts), default=0) - 3, 1)
+    top = float(values.max(initial=0)) or 1.0
+    lines = []
+    for label, value, text in zip(labels, values, texts, strict=True):
+        halves = int(np.ceil(max(value, 0) / top * room * 2))
+        bar = "█" * (halves // 2) + "▌" * (halves % 2)
+        name = fitted(label, gutter, right=True)
+        lines.append(Text.assemble(name, (" │", "dim"), (bar, "cyan"), " ", text))
+    return lines

@@ -1,0 +1,50 @@
+"""Aligned columns. Quicker than Rich's tables for thousands of rows, and drawn a row at a time."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from engine.figures import Listing
+from sigtui.views.words import fitted, plain, printable, wrapped
+
+GAP = 2
+_NUMERIC = re.compile(r"[-+−–]?[\d.,]*(e[-+]\d+)?%?")
+
+
+class Columns:
+    """Widths that fit `rows` into `width`. The widest columns give way; numbers align right."""
+
+    def __init__(self, header: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> None:
+        columns = list(zip_longest(header or [""] * len(rows[0]), *rows, fillvalue=""))
+        self._right = [all(map(_NUMERIC.fullmatch, column[1:])) for column in columns]
+        self.widths = [max(cell_len(printable(text)) for text in set(each)) for each in columns]
+        excess = sum(self.widths) + GAP * (len(columns) - 1) - width
+        while excess > 0 and max(self.widths) > 3:
+            widest = self.widths.index(max(self.widths))
+            cut = max(min(excess, self.widths[widest] - width), 1)
+            self.widths[widest] -= cut
+            excess -= cut
+
+    def line(self, cells: Sequence[Text]) -> Text:
+        parts = zip(cells, self.widths, self._right, strict=False)
+        return Text(" " * GAP).join(fitted(text, size, right=right) for text, size, right in parts)
+
+    def lines(self, row: Sequence[str], style: str = "") -> list[Text]:
+        """The row, with any text that is too long for its column continued below."""
+        texts = [plain(text, style) for text in row]
+        cells = [
+            wrapped(text, size) if text.cell_len > size else [text]
+            for text, size in zip(texts, self.widths, strict=False)
+        ]
+        return [self.line(parts) for parts in zip_longest(*cells, fillvalue=Text())]
+
+
+def draw_listing(figure: Listing, width: int) -> list[Text]:
+    if not figure.rows:
+        return [Text("none", "dim")]
+    columns = Columns(figure.header, figure.rows, width)
+    header = columns.lines(figure.header, "dim") if any(figure.header) else []
+    return header + [line for row in figure.rows for line in columns.lines(row)]
