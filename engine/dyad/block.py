@@ -5,18 +5,17 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.dyad import networks
+from engine.dyad import layout, networks
 from engine.dyad.baselines import BASELINES, auc, baseline_scores
 from engine.dyad.conditions import AGENTS, ROLES
 from engine.dyad.feed import Feed
 from engine.dyad.folds import Course
 from engine.dyad.study import Study
 from engine.dyad.vectors import Singles, bigram_counts
-from engine.dyad.wiring import Weights
 from engine.report import Arrays, Curve, Report, tally
 from engine.statistics import Floats
 
-_STRIDE_SECONDS = 0.07
+_STRIDE_SECONDS = 0.08
 # Cosines are summed by period: equal parts of training, the two tests, and what follows.
 _POINTS = 50
 _IN_ORDER, _SHUFFLED, _FINISHED = _POINTS, _POINTS + 1, _POINTS + 2
@@ -41,11 +40,11 @@ class Block:
         p, wiring = self._study.parameters, self._study.wiring
         lanes, folds = len(self._courses), len(self._folds)
         working = (len(p.conditions), len(ROLES))
-        untrained = [wiring.untrained(course.fold.number) for course in self._courses]
+        untrained = wiring.untrained([course.fold.number for course in self._courses])
         tables = 1 if p.lsa_fit == "all" else folds
         gate_steps = 2 * self._test_steps.max() * p.turn_gate
         return {
-            **networks.packed(wiring, Weights(*map(np.stack, zip(*untrained, strict=True)))),
+            **layout.packed(wiring, untrained),
             "block": np.array(self._number),
             "prepared": np.array(0),
             "step": np.array(0),
@@ -187,7 +186,7 @@ class Block:
 
     def _weights(self, state: Arrays) -> Arrays:
         conditions = self._study.parameters.conditions
-        weights = networks.unpacked(self._study.wiring, state)
+        weights = layout.unpacked(self._study.wiring, state)
         hidden, output = (np.concatenate(layer[self._own_lanes]) for layer in weights)
         return {
             "fold": np.repeat([fold.number for fold in self._folds], len(conditions)),

@@ -56,10 +56,10 @@ class Fold:
     def talks(self, indices: Sequence[int]) -> list[Conversation]:
         return [self.corpus.conversations[index] for index in indices]
 
-    def steps(self, index: int, start: int = 0, stop: int = -1, shuffled: bool = False) -> Steps:
+    def steps(self, index: int, *, start: int = 0, stop: int, shuffled: bool = False) -> Steps:
         """Steps of a conversation. Shuffling moves tokens with their channels, and no speaker."""
         talk = self.corpus.conversations[index]
-        places = np.arange(start, stop % talk.tokens.size + 1)
+        places = np.arange(start, min(stop + 1, talk.tokens.size))
         picks = places
         if shuffled:
             rng = generator(self.parameters.seed, self.number, "shuffle", index)
@@ -104,7 +104,9 @@ class _Phase:
             place = int(self._starts.searchsorted(within, "right")) - 1
             first = within - int(self._starts[place])
             count = min(stop - start, int(self._starts[place + 1]) - within)
-            yield self._fold.steps(self._talks[place], first, first + count, self._shuffled)
+            yield self._fold.steps(
+                self._talks[place], start=first, stop=first + count, shuffled=self._shuffled
+            )
             start += count
 
 
@@ -113,7 +115,6 @@ class Course:
 
     def __init__(self, fold: Fold, shuffled_training: bool = False) -> None:
         self.fold = fold
-        self.shuffled_training = shuffled_training
         self._phases = (
             _Phase(fold, fold.training, shuffled_training, fold.parameters.passes),
             _Phase(fold, fold.held_out, shuffled=False),
@@ -132,6 +133,6 @@ class Course:
             offset += phase.length
         missing = stop - max(start, self.length)
         if missing > 0:
-            like = self.fold.steps(0, 0, 0)
+            like = self.fold.steps(0, stop=0)
             parts.append(Steps._make(np.zeros((missing, *c.shape[1:]), c.dtype) for c in like))
         return Steps.join(parts)

@@ -1,16 +1,18 @@
 """The dyad model, as the rest of the laboratory sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 from engine.corpus import Corpus
 from engine.dyad import plots
 from engine.dyad.block import Block
+from engine.dyad.inspection import Inspection
 from engine.dyad.metrics import catalogue
 from engine.dyad.parameters import DyadParameters
+from engine.dyad.stepping import word_by_word
 from engine.dyad.study import Study
 from engine.errors import InputError
-from engine.figures import Figure
+from engine.figures import Figure, Page, Topic
 from engine.model import Metric, Model
 from engine.report import Arrays, Report
 from engine.statistics import Measure
@@ -86,3 +88,9 @@ class Dyad(Model[DyadParameters]):
 
     def further_plots(self, report: Report) -> Sequence[Figure]:
         return plots.further(self.parameters, report)
+
+    def topics(self, report: Report) -> Sequence[Topic]:
+        return Inspection(self._study, report.weights).topics()
+
+    def steps(self) -> Iterator[Page]:
+        return word_by_word(self._study)

@@ -1,4 +1,4 @@
-"""The dyad model's parameters, and the sizes of study that it takes."""
+"""The dyad model's parameters."""
 
 from dataclasses import dataclass, replace
 
@@ -11,8 +11,6 @@ from engine.parameters import parameter
 USUAL_FOLDS = 16
 MOST_FOLDS = 256
 MOST_CHANNELS = 64
-MOST_TOKENS = 10_000_000
-MOST_VECTOR_ENTRIES = 2_000_000
 
 _PAPER = "Dale et al. 2016"
 
@@ -124,18 +122,4 @@ class DyadParameters(CorpusParameters):
                 "this corpus do not match.",
                 "channels",
             )
-        self._check_size(types, sum(talk.tokens.size for talk in corpus.conversations))
         return replace(self, folds=folds)
-
-    def _check_size(self, types: int, tokens: int) -> None:
-        if tokens > MOST_TOKENS:
-            raise InputError(
-                f"corpus has {tokens:,} tokens, and a study takes at most {MOST_TOKENS:,}.",
-                "corpus",
-            )
-        if types * self.dimensions > MOST_VECTOR_ENTRIES:
-            raise InputError(
-                f"dimensions times the corpus's {types:,} different tokens must be at most "
-                f"{MOST_VECTOR_ENTRIES:,}, not {types * self.dimensions:,}.",
-                "dimensions",
-            )

@@ -1,25 +1,63 @@
-"""A study's folds, their word vectors, and how they are cut into blocks of work."""
+"""A study: its limits of size, its folds and their word vectors, and its blocks of work."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.corpus import Corpus
-from engine.dyad.conditions import ROLES
+from engine.dyad.conditions import AGENTS, ROLES
 from engine.dyad.folds import Fold
 from engine.dyad.parameters import DyadParameters
 from engine.dyad.vectors import WordVectors, bigram_counts, word_vectors
 from engine.dyad.wiring import Wiring
+from engine.errors import InputError
 
 # Every step passes over a block's working weights, so they should stay in the processor's cache.
-_WEIGHTS_IN_A_BLOCK = 100_000
-_VECTOR_ENTRIES_IN_A_BLOCK = 6_000_000
+_WEIGHTS_IN_A_BLOCK = 400_000
+# The state is copied between strides. Word vectors and the turn gate's outputs are most of it.
+_STATE_ENTRIES_IN_A_BLOCK = 6_000_000
+_FOLDS_IN_A_BLOCK = 32
 
 
 @dataclass(frozen=True)
 class Study:
     parameters: DyadParameters  # Fitted to the corpus.
     corpus: Corpus
+
+    def __post_init__(self) -> None:
+        p, types = self.parameters, len(self.corpus.vocabulary)
+        subnetworks = self.folds * len(p.conditions) * len(AGENTS) * len(ROLES)
+        for name, what, size, most in (
+            ("corpus", "the number of conversations", len(self.corpus.conversations), 50_000),
+            ("corpus", "the number of tokens", self.tokens, 10_000_000),
+            (
+                "dimensions",
+                f"dimensions times the {types:,} different tokens",
+                self._vector_entries,
+                2_000_000,
+            ),
+            (
+                "hidden",
+                "the number of weights over all folds and conditions",
+                subnetworks * self.wiring.weight_count,
+                40_000_000,
+            ),
+            (
+                "turn_gate",
+                "tokens times conditions",
+                self.tokens * len(p.conditions) * p.turn_gate,
+                10_000_000,
+            ),
+        ):
+            if size > most:
+                raise InputError(
+                    f"{name} makes too large a study: {what} is {size:,}, "
+                    f"and may be at most {most:,}.",
+                    name,
+                )
 
     @cached_property
     def wiring(self) -> Wiring:
@@ -29,6 +67,16 @@ class Study:
     def tokens(self) -> int:
         return sum(talk.tokens.size for talk in self.corpus.conversations)
 
+    @cached_property
+    def frequencies(self) -> NDArray[np.intp]:
+        tokens = np.concatenate([talk.tokens for talk in self.corpus.conversations])
+        return np.bincount(tokens, minlength=len(self.corpus.vocabulary))
+
+    @cached_property
+    def commonest(self) -> NDArray[np.intp]:
+        """Every token, from the commonest down."""
+        return np.argsort(-self.frequencies, kind="stable")
+
     @property
     def folds(self) -> int:
         return self.parameters.folds or 0
@@ -36,18 +84,19 @@ class Study:
     def fold(self, number: int) -> Fold:
         return Fold(self.corpus, self.parameters, number)
 
-    def vectors(self, fold: Fold) -> WordVectors:
+    def vectors(self, fold: Fold, dimensions: int | None = None) -> WordVectors:
         p = self.parameters
         talks = self.corpus.conversations if p.lsa_fit == "all" else fold.talks(fold.training)
         counts = bigram_counts(talks, len(self.corpus.vocabulary))
-        return word_vectors(counts, p.dimensions, unit=p.vectors == "unit")
+        return word_vectors(counts, dimensions or p.dimensions, unit=p.vectors == "unit")
 
     @cached_property
     def blocks(self) -> list[range]:
         """The folds of each block, as evenly as they divide."""
         most = min(
             _WEIGHTS_IN_A_BLOCK // (self._working_subnetworks * self.wiring.weight_count),
-            _VECTOR_ENTRIES_IN_A_BLOCK // self._vector_entries,
+            _STATE_ENTRIES_IN_A_BLOCK // (self._vector_entries + self._gate_entries),
+            _FOLDS_IN_A_BLOCK,
         )
         count = ceil(self.folds / max(most, 1))
         edges = [self.folds * block // count for block in range(count + 1)]
@@ -63,7 +112,8 @@ class Study:
     def step_seconds(self, folds: int) -> float:
         wiring = self.wiring
         elements = wiring.weight_count + 8 * (wiring.input_size + wiring.output_size)
-        return 1.2e-5 + 5e-10 * folds * self._working_subnetworks * elements
+        openings = len(self.corpus.conversations) / self.tokens
+        return 2.2e-5 + folds * self._working_subnetworks * (6.5e-10 * elements + 2e-5 * openings)
 
     def block_seconds(self, folds: int) -> float:
         steps = self.tokens * (self.parameters.passes * (self.folds - 1) + 2) / self.folds
@@ -74,6 +124,14 @@ class Study:
         """In one fold. A control that trains apart has dyads of its own."""
         p = self.parameters
         return len(p.conditions) * len(ROLES) * (2 if p.control == "train" else 1)
+
+    @property
+    def _gate_entries(self) -> int:
+        if not self.parameters.turn_gate:
+            return 0
+        folds = map(self.fold, range(self.folds))
+        longest = max(sum(talk.tokens.size for talk in f.talks(f.held_out)) for f in folds)
+        return 2 * longest * self._working_subnetworks
 
     @property
     def _vector_entries(self) -> int:

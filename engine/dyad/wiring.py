@@ -1,5 +1,6 @@
 """The shape of a study's subnetworks, and their weights before training."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -72,24 +73,26 @@ class Wiring:
         reads = [[(role, source) in CONDITIONS[name] for role in ROLES] for name in conditions]
         return np.array(reads, np.float32)
 
-    def untrained(self, fold: int) -> Weights:
-        """The fold's dyads, one for each condition."""
+    def untrained(self, folds: Sequence[int]) -> Weights:
+        """A dyad for each (fold, condition)."""
         p = self.parameters
-        dyads = (len(p.conditions), len(AGENTS), len(ROLES))
-        hidden = np.zeros((*dyads, self.input_size, p.hidden), np.float32)
-        output = np.zeros((*dyads, p.hidden + 1, self.output_size), np.float32)
-        for index, condition in enumerate(p.conditions):
-            parts = [hidden[index, :, :, self.inputs[name]] for name in ("own", "word", "bias")]
-            parts.append(output[index, ..., : p.dimensions])
-            for reader, source in sorted(CONDITIONS[condition]):
-                parts.append(hidden[index, :, ROLES.index(reader), self.inputs[source]])
-            rng = generator(p.seed, fold, condition)
-            # The extras have a stream each, so that turning one on changes no other weight.
-            gate, channels = rng.spawn(2)
-            for stream, part in (
-                *((rng, part) for part in parts),
-                (gate, output[index, ..., p.dimensions :]),
-                (channels, hidden[index, :, :, self.inputs["channels"]]),
-            ):
-                part[...] = stream.uniform(-0.5, 0.5, part.shape)
+        dyads = (len(folds), len(p.conditions))
+        subnetworks = (*dyads, len(AGENTS), len(ROLES))
+        hidden = np.zeros((*subnetworks, self.input_size, p.hidden), np.float32)
+        output = np.zeros((*subnetworks, p.hidden + 1, self.output_size), np.float32)
+        for lane, index in np.ndindex(dyads):
+            dyad = Weights(hidden[lane, index], output[lane, index])
+            self._draw(dyad, folds[lane], p.conditions[index])
         return Weights(hidden, output)
+
+    def _draw(self, dyad: Weights, fold: int, condition: str) -> None:
+        p, inputs = self.parameters, self.inputs
+        rng = generator(p.seed, fold, condition)
+        draws = [(rng, dyad.hidden[:, :, inputs[name]]) for name in ("own", "word", "bias")]
+        draws.append((rng, dyad.output[..., : p.dimensions]))
+        for reader, source in sorted(CONDITIONS[condition]):
+            draws.append((rng, dyad.hidden[:, ROLES.index(reader), inputs[source]]))
+        # The extras have a stream each, so that turning one on changes no other weight.
+        extras = dyad.output[..., p.dimensions :], dyad.hidden[:, :, inputs["channels"]]
+        for stream, part in (*draws, *zip(rng.spawn(2), extras, strict=True)):
+            part[...] = stream.uniform(-0.5, 0.5, part.shape)

@@ -1,0 +1,59 @@
+"""What happens in a lane when a turn or a conversation starts."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.dyad import layout
+from engine.dyad.feed import Feed
+from engine.dyad.vectors import Singles
+from engine.dyad.wiring import Wiring
+from engine.report import Arrays
+
+_RESTING = 0.5  # Every hidden unit, when a conversation starts.
+
+Action = Callable[[], None]
+
+
+def schedule(wiring: Wiring, state: Arrays, feed: Feed, working: Singles) -> list[list[Action]]:
+    """The actions due before each step. `working` has the axes (lane, row, condition, role)."""
+    part, shifts = layout.rows(wiring), state["shifts"]
+    readers = wiring.readers("sibling")
+    # The siblings of a shift's subnetworks are the other shift's, in the opposite roles.
+    places = np.arange(shifts[0, 0].size).reshape(shifts[0, 0].shape)
+    siblings = np.where(readers, places[part["own"], :, ::-1], places[part["zero"]])
+    siblings = siblings[: len(places[part["sibling"]])]
+
+    def whole(columns: Singles) -> NDArray[np.void]:
+        """A lane's subnetworks as one item to a row, which numpy copies several times faster."""
+        return columns.reshape(len(columns), -1).view(f"V{readers.nbytes}")[:, 0]
+
+    def handover(lane: int, speaker: int) -> Action:
+        outgoing, incoming = shifts[lane, 1 - speaker], shifts[lane, speaker]
+        at_work, to_rest, to_work = whole(working[lane]), whole(outgoing), whole(incoming)
+        links = incoming[part["sibling"]]
+
+        def hand_over() -> None:
+            to_rest[...] = at_work
+            outgoing.take(siblings, None, links, "clip")  # The default mode copies twice.
+            at_work[...] = to_work
+
+        return hand_over
+
+    def open_conversation(lane: int) -> None:
+        for columns in (working[lane], *shifts[lane]):
+            columns[part["own"]] = columns[part["own_again"]] = _RESTING
+            columns[part["sibling"]] = _RESTING * readers
+            columns[part["last_output"]] = 0
+
+    actions = [[handover(lane, speaker) for speaker in (0, 1)] for lane in range(len(shifts))]
+    due: list[list[Action]] = [[] for _ in range(len(feed.speakers))]
+    steps, lanes = np.diff(feed.speakers, axis=0, prepend=state["speakers"][None]).nonzero()
+    speakers = feed.speakers[steps, lanes]
+    for step, lane, speaker in zip(steps.tolist(), lanes.tolist(), speakers.tolist(), strict=True):
+        due[step].append(actions[lane][speaker])
+    for step, lane in np.argwhere(feed.opens).tolist():
+        due[step].append(partial(open_conversation, lane))
+    return due
