@@ -1,0 +1,242 @@
+"""The study as the worker sees it: blocks, strides, state, odd corpora and refusals."""
+
+import io
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.corpus import Conversation, Corpus
+from engine.dyad import block, study
+from engine.dyad.folds import Course, Fold
+from engine.dyad.model import Dyad
+from engine.dyad.parameters import DyadParameters
+from engine.dyad.synthetic import synthetic_corpus
+from engine.errors import InputError
+from engine.report import Report
+from tests.dyad.corpora import (
+    EVERY_CONDITION,
+    any_corpus,
+    any_switches,
+    chatter,
+    corpus_of,
+    dyad,
+    spoken,
+)
+from tests.playing import play, values
+
+EVERYTHING = {
+    "conditions": EVERY_CONDITION,
+    "turn_gate": True,
+    "control": "train",
+    "listener_hears": "output",
+    "channels": ("pitch",),
+    "passes": 2,
+}
+
+
+def assert_same(first, second):
+    np.testing.assert_equal(first.units, second.units)
+    np.testing.assert_equal(first.weights, second.weights)
+    for name, curve in first.curves.items():
+        np.testing.assert_allclose(curve.sums, second.curves[name].sums, rtol=1e-12)
+
+
+def test_short_strides_through_saved_state_and_fresh_cells_change_no_number(monkeypatch):
+    corpus = chatter(channels=1)
+    unbroken = play(dyad(corpus, **EVERYTHING))
+
+    monkeypatch.setattr(block, "_STRIDE_SECONDS", 0.002)
+    cell = dyad(corpus, **EVERYTHING)
+    state, shares = cell.start(0), [0]
+    while shares[-1] < 1:
+        saved = io.BytesIO()
+        np.savez(saved, allow_pickle=False, **state)
+        state = dict(np.load(io.BytesIO(saved.getvalue())))
+        cell = dyad(corpus, **EVERYTHING)
+        cell.advance([(cell, state)])
+        shares.append(cell.progress(state))
+    assert len(shares) > 20
+    assert (np.diff(shares) > 0).all()
+    assert shares[-1] == 1
+    assert_same(cell.report(state), unbroken)
+
+
+def test_the_cut_into_blocks_changes_no_number(monkeypatch):
+    corpus = chatter(talks=5, channels=1)
+    whole = play(dyad(corpus, **EVERYTHING))
+    monkeypatch.setattr(study, "_FOLDS_IN_A_BLOCK", 2)
+    cell = pickle.loads(pickle.dumps(dyad(corpus, **EVERYTHING)))
+    assert cell.blocks == 3
+    assert all(cell.cost(number) > 0 for number in range(3))
+    assert_same(play(cell), whole)
+
+
+@pytest.mark.parametrize("condition", EVERY_CONDITION)
+def test_a_condition_gives_the_same_numbers_alone_and_among_others(condition):
+    alone = play(dyad(chatter(), conditions=(condition,), learning_rate=0.3)).units
+    among = play(dyad(chatter(), conditions=EVERY_CONDITION[::-1], learning_rate=0.3)).units
+    rows = among["condition"] == condition
+    np.testing.assert_equal({name: column[rows] for name, column in among.items()}, alone)
+
+
+def test_the_seed_changes_the_networks_and_not_the_baselines():
+    first, second = (values(dyad(chatter(), seed=seed)) for seed in (1, 2))
+    assert first["cosine_forward"] != second["cosine_forward"]
+    assert first["cosine_bigram"] == pytest.approx(second["cosine_bigram"])
+
+
+def test_folds_hold_out_each_conversation_once_and_draw_for_themselves():
+    corpus = chatter(talks=20, turns=1)
+    p = dyad(corpus).parameters
+    folds = [Fold(corpus, p, number) for number in range(p.folds)]
+    assert p.folds == 16
+    assert sorted(index for fold in folds for index in fold.held_out) == list(range(20))
+    assert all(sorted([*fold.training, *fold.held_out]) == list(range(20)) for fold in folds)
+    assert len({fold.swapped.tobytes() for fold in folds}) == 16
+    assert len({tuple(i for i in fold.training if i in range(4, 16))[:6] for fold in folds}) == 16
+
+
+def test_the_control_shuffles_tokens_and_keeps_speakers():
+    corpus = chatter()
+    course = Course(Fold(corpus, dyad(corpus).parameters, 0))
+    middle = course.training_steps + course.test_steps
+    test, control = course.read(course.training_steps, middle), course.read(middle, course.length)
+    assert np.array_equal(test.speakers, control.speakers)
+    assert not np.array_equal(test.targets, control.targets)
+    assert sorted([test.tokens[0], *test.targets]) == sorted([control.tokens[0], *control.targets])
+
+
+def test_unfinished_blocks_report_what_is_known(monkeypatch):
+    monkeypatch.setattr(block, "_STRIDE_SECONDS", 0.002)
+    cell = dyad(chatter())
+    names = [metric.name for metric in Dyad.metrics(cell.parameters)]
+    assert list(cell.measure({})) == names
+    assert all(measure.value is None for measure in cell.measure({}).values())
+    state = cell.start(0)
+    assert all(measure.value is None for measure in cell.measure(cell.report(state).units).values())
+
+    while not state["step"]:
+        cell.advance([(cell, state)])
+    report = cell.report(state)
+    known = {name for name, measure in cell.measure(report.units).items() if measure.value}
+    assert known == {
+        "training_forward",
+        "training_integrated",
+        "cosine_bigram",
+        "cosine_mean_vector",
+    }
+    assert not report.weights
+    assert report.curves["training_forward"].count[[0, -1]].tolist() == [4, 0]
+
+
+def test_plots_have_their_axes_when_empty_and_the_papers_figures_when_finished():
+    cell = dyad(chatter(), turn_gate=True)
+    lines, dots = cell.plots(Report())
+    assert (lines.series, lines.x_span, len(dots.labels)) == ([], (0, 100), 4)
+
+    report = play(cell)
+    measures = cell.measure(report.units)
+    lines, dots = cell.plots(report)
+    assert [series.label for series in lines.series] == ["forward", "integrated", "bigram", "mean"]
+    assert lines.series[2].y[0] == measures["cosine_bigram"].value
+    for label, name in (("forward", "cosine_forward"), ("forward shuffled", "shuffled_forward")):
+        assert np.mean([m.value for m in dots.groups[label]]) == pytest.approx(measures[name].value)
+    figure_4, gate = cell.further_plots(report)
+    assert figure_4.groups["integrated"][3] == measures["above_baseline_integrated_b_comprehension"]
+    assert gate.groups["held out"][0] == measures["gate_auc_forward"]
+
+
+@given(any_corpus, any_switches, st.sampled_from([0, 0.01, 10]), st.integers(1, 7))
+def test_any_small_corpus_gives_finite_numbers_and_pages(corpus, switches, rate, dimensions):
+    dimensions = min(dimensions, len(corpus.vocabulary))
+    conditions = ("shared_state", "common_ground")
+    cell = dyad(
+        corpus, conditions=conditions, dimensions=dimensions, learning_rate=rate, **switches
+    )
+    report = play(cell)
+    for measure in cell.measure(report.units).values():
+        numbers = [n for n in (measure.low, measure.value, measure.high) if n is not None]
+        assert np.isfinite(numbers).all()
+        assert numbers == sorted(numbers)
+    assert np.isfinite(report.weights["hidden_weights"]).all()
+    assert not (np.abs(report.units["cosine"]) > 1).any()
+    assert len(cell.plots(report)) == 2
+    assert all(topic.page(0).text for topic in cell.topics(report))
+    assert next(cell.steps()).figures
+
+
+def test_a_speaker_with_no_scored_step_is_left_out_of_the_mean():
+    cell = dyad(spoken("a b a", "a b | b a"), dimensions=2)
+    units = play(cell).units
+    alone = units["cosine"][(units["fold"] == 0) & (units["condition"] == "forward")]
+    assert np.isnan(alone).sum() == 2
+    observed = cell.measure(units)["cosine_forward"].observations
+    assert observed[0] == pytest.approx(np.nanmean(alone))
+
+
+@pytest.mark.parametrize("odd", [np.nan, np.inf, 7.0, 3e38])
+def test_a_channel_that_is_missing_constant_or_wild_does_no_harm(odd):
+    talks = [[["a", "b"], ["b", "a"]]] * 2 + [[["a", "c"], ["b"]]]
+    corpus = corpus_of(
+        talks, lambda words: [[odd, {"a": 0, "b": 1e-30, "c": odd}[w]] for w in words]
+    )
+    report = play(dyad(corpus, dimensions=2, channels=("x", "y")))
+    assert np.isfinite(report.weights["hidden_weights"]).all()
+    assert np.isfinite(report.units["cosine"]).all()
+
+
+def sized(talks=2, tokens=3, types=9):
+    """A corpus that has only a size."""
+    zeros = np.broadcast_to(np.int8(0), tokens)
+    talk = Conversation("", zeros, zeros, np.zeros((tokens, 0), np.float32))
+    return Corpus(("",) * types, (talk,) * talks)
+
+
+@pytest.mark.parametrize(
+    ("corpus", "parameters", "field", "says"),
+    [
+        (spoken("a b c d e f g | a"), {}, "corpus", "has 1 conversation,"),
+        (chatter(), {"folds": 5}, "folds", "from 2 to 4"),
+        (spoken("a | b", "b | a"), {"dimensions": 4}, "dimensions", "at most 3"),
+        (chatter(), {"conditions": ("forward", "forward")}, "conditions", "more than once"),
+        (chatter(channels=2), {"channels": ("x", "x")}, "channels", "more than once"),
+        (chatter(), {"channels": tuple(map(str, range(65)))}, "channels", "at most 64"),
+        (chatter(), {"channels": ("pitch",)}, "channels", "numeric columns"),
+        (chatter(), {"ground_rate": 0.2}, "ground_rate", "common_ground"),
+        (sized(talks=50_001), {}, "corpus", "50,000"),
+        (sized(tokens=5_000_001), {}, "corpus", "10,000,000"),
+        (sized(types=50_000), {"dimensions": 41}, "dimensions", "2,000,000"),
+        (sized(talks=128), {"folds": 128, "hidden": 300}, "hidden", "40,000,000"),
+        (sized(tokens=3_000_000), {"turn_gate": True}, "turn_gate", "10,000,000"),
+    ],
+)
+def test_a_study_that_cannot_run_is_refused(corpus, parameters, field, says):
+    with pytest.raises(InputError, match=says) as refusal:
+        dyad(corpus, **parameters)
+    assert refusal.value.parameter == field
+
+
+def test_declarations_fit_the_first_screen():
+    own = DyadParameters.__annotations__
+    assert all(len(DyadParameters.declared()[name].help) <= 70 for name in own)
+    for conditions in (("forward",), EVERY_CONDITION):
+        metrics = Dyad.metrics(replace(DyadParameters(), conditions=conditions))
+        headlines = [metric.name for metric in metrics if metric.headline]
+        assert headlines[0] == f"cosine_{conditions[0]}"
+        assert len(headlines) == 4
+        assert len({metric.name for metric in metrics}) == len(metrics)
+
+
+def test_the_synthetic_corpus_is_like_the_papers_in_size_and_can_be_learned():
+    corpus = synthetic_corpus()
+    assert corpus.fingerprint == synthetic_corpus.__wrapped__().fingerprint
+    frequencies = np.bincount(np.concatenate([talk.tokens for talk in corpus.conversations]))[1:]
+    assert len(corpus.conversations) == 16
+    assert 23_000 < frequencies.sum() < 27_000
+    assert np.mean(frequencies <= 2) > 0.5
+    cell = dyad(corpus, folds=4, conditions=("forward",))
+    assert cell.measure(play(cell).units)["learning_forward"].low > 0.1
