@@ -1,24 +1,194 @@
-"""The one place that turns a file's bytes into text, and delimited text into rows."""
+"""The one place that turns a file's bytes into text, and delimited text into rows and numbers."""
 
 import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.errors import InputError
 
+FILE_LIMIT = 100_000_000
+# The less likely a character is to stand inside a cell, the earlier it comes.
+SEPARATORS = "\t;|,"
 
-def read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
+_SPACE_IN_NUMBER = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
+_SWAP_MARKS = str.maketrans(",.", ".,")
+_CORNER = re.compile(r"|(state|signal|row|id|index|name|label)s?|.*[\\/].*", re.IGNORECASE)
 
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        data = path.read_bytes()
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a file.")
+        check_size(str(path), path.stat().st_size)
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if found is None:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(found)
+
+
+def check_size(name: str, size: int) -> None:
+    if size > FILE_LIMIT:
+        raise InputError(
+            f"{name} holds {size / 1e6:,.0f} MB, and the limit for one file is "
+            f"{FILE_LIMIT / 1e6:,.0f} MB."
+        )
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """The text of a file, with plain line ends and without byte-order marks or padding."""
+    from charset_normalizer import from_bytes
+
+    if encoding:
+        try:
+            text = data.decode(encoding)
+        except (LookupError, ValueError) as error:
+            raise InputError(f"Cannot read {name} as {encoding}: {error}.", "encoding") from None
+    elif found := from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best():
+        text = str(found)
+    else:
+        raise InputError(
+            f"{name} does not look like text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.",
+            "encoding",
+        )
+    return text.replace("\0", "").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))
+
+
+def first_rows(text: str, separator: str) -> list[Row]:
+    """Enough rows to judge a separator by. Each line stands alone, so no quoting is an error."""
+    lines = enumerate(text[:100_000].split("\n")[:200], 1)
+    return [
+        Row(number, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        for number, line in lines
+        if line.strip()
+    ]
+
+
+def find_separator(text: str) -> str | None:
+    """The separator that cuts many lines into the same number of cells."""
+
+    def agreeing(separator: str) -> int:
+        widths = Counter(len(row.cells) for row in first_rows(text, separator))
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    counts = {separator: agreeing(separator) for separator in SEPARATORS}
+    enough = 0.6 * max(counts.values())
+    return next((separator for separator, count in counts.items() if count > enough), None)
+
+
+def split(text: str, separator: str, name: str) -> list[Row]:
+    """The rows that hold anything, each with the line that it starts on."""
+    lines = [line + "\n" for line in text.split("\n")]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, done = [], 0
+    try:
+        for cells in reader:
+            if reader.line_num > done + 1:
+                _check_quoting(lines[done : reader.line_num], separator)
+            rows.append(Row(done + 1, cells))
+            done = reader.line_num
+    except csv.Error:
+        if separator != "\t":
+            raise InputError(
+                f"{name}, line {done + 1}: a quotation mark opens a cell and is not closed at "
+                "the cell's end. Close it, or remove it."
+            ) from None
+        # Tab-separated text is often written without quoting: its quotation marks are text.
+        rows = [Row(number, line[:-1].split("\t")) for number, line in enumerate(lines, 1)]
+    return [row for row in rows if "".join(row.cells).strip()]
+
+
+def _check_quoting(lines: Sequence[str], separator: str) -> None:
+    """A stray quotation mark must not swallow the rows below it."""
+    cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    if separator == "\t" and any("\t" in cell.partition("\n")[2] for cell in cells):
+        raise csv.Error
+
+
+def plain_numbers(cells: Sequence[str], name: str) -> list[str]:
+    """Cells that share one way of writing numbers, as Python writes them. Others stay as typed."""
+    typed = [_tidy(cell) for cell in cells]
+    readings = [(_with_point(cell), _with_point(cell.translate(_SWAP_MARKS))) for cell in typed]
+    points = any(point and not comma for point, comma in readings)
+    commas = any(comma and not point for point, comma in readings)
+    for cell, (point, comma) in zip(typed, readings, strict=True):
+        unclear = points == commas and (points or "," in cell)
+        if unclear and point and comma and point != comma:
+            raise InputError(
+                f"{name}: {cell} could be {point} or {comma}. "
+                "Write the numbers with a decimal point and no thousands mark."
+            )
+    return [
+        (comma or point if commas else point or comma) or cell
+        for cell, (point, comma) in zip(typed, readings, strict=True)
+    ]
+
+
+def is_number(cell: str) -> bool:
+    typed = _tidy(cell)
+    return bool(_with_point(typed) or _with_point(typed.translate(_SWAP_MARKS)))
+
+
+def _tidy(cell: str) -> str:
+    return _SPACE_IN_NUMBER.sub("", unicodedata.normalize("NFKC", cell).strip().replace("−", "-"))
+
+
+def _with_point(cell: str) -> str | None:
+    """The number in `cell`, if its decimal mark can be a point."""
+    if _GROUPED.fullmatch(cell):
+        return cell.replace(",", "")
+    return cell if _NUMBER.fullmatch(cell) else None
 
 
 def read_numbers(path: Path) -> list[list[str]]:
-    """The cells of a table of numbers."""
-    return [row for row in csv.reader(read_text(path).splitlines()) if row]
+    """The cells of a table of numbers, without its title, header and labels.
+
+    A cell that is not a number stays as typed, for the caller to refuse by row and column.
+    """
+    text = re.sub(r"(?m)^(#.*|```.*|sep=.)$", "", read_text(path))
+    if separator := find_separator(text):
+        rows = [[cell.strip() for cell in row.cells] for row in split(text, separator, str(path))]
+    else:
+        rows = [line.split() for line in text.split("\n") if line.strip()]
+    if not any(is_number(cell) for row in rows for cell in row):
+        raise InputError(f"{path} holds no numbers.")
+    rows = _without_labels(rows)
+    numbers = iter(plain_numbers([cell for row in rows for cell in row], str(path)))
+    return [[next(numbers) for _ in row] for row in rows]
+
+
+def _without_labels(rows: list[list[str]]) -> list[list[str]]:
+    counts = [sum(map(is_number, row)) for row in rows]
+    filled = [sum(map(bool, row)) for row in rows]
+    start = 0
+    for index, row in enumerate(rows):
+        caption = not is_number(row[0]) and filled[index] < filled[-1] - (not row[0])
+        if counts[index] and not caption:
+            start = index
+            break
+    used = sorted({column for row in rows[start:] for column, cell in enumerate(row) if cell})
+    *above, first = [[row[at] for at in used if at < len(row)] for row in rows[: start + 1]]
+    body = [[row[at] for at in used if at < len(row)] for row in rows[start:]]
+    counted = [[str(base + step) for step in range(len(first) - 1)] for base in (0, 1)]
+    if len(body) > 1 and first[1:] in counted and _CORNER.fullmatch(first[0]):
+        return [row[1:] for row in body[1:]]
+    header = above[-1] if above else []
+    under_corner = (
+        len(header) == len(first) > 1 and all(header[1:]) and _CORNER.fullmatch(header[0])
+    )
+    if under_corner or not any(is_number(row[0]) for row in body if row):
+        return [row[1:] for row in body]
+    return body

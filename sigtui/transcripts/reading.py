@@ -1,56 +1,104 @@
-"""From the parameters that name a corpus to the corpus itself."""
+"""From the parameters that name a corpus to the corpus, with an account of how it was read."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import groupby
-from pathlib import Path
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
-from engine.corpus import SYNTHETIC, Corpus, CorpusParameters, Turn
+import numpy as np
+from msgspec.structs import replace
+
+from engine.corpus import SYNTHETIC, Conversation, Corpus, CorpusParameters
 from engine.errors import InputError
-from engine.figures import Listing, Page
-from sigtui.sheets import read_text
-from sigtui.transcripts.summary import Summary
+from engine.figures import Page
+from sigtui.transcripts.preview import preview, token_counts
+from sigtui.transcripts.summary import Counts, LeftOut, Summary
+from sigtui.transcripts.talk import Talk, listed
 
 
 @dataclass(frozen=True)
 class Reading:
     corpus: Corpus
     summary: Summary
+    # Comments are among these, so they are shown and never stored.
+    marks: Counter[str] = field(default_factory=Counter)
 
     def preview(self) -> Page:
-        rows = [(talk.name, str(talk.tokens.size)) for talk in self.corpus.conversations]
-        text = f"{self.summary.conversations} conversations."
-        return Page(text, [Listing("Conversations", ("name", "tokens"), rows)])
+        return preview(self.corpus, self.summary, self.marks)
 
 
 def read(parameters: CorpusParameters) -> Reading:
+    """The corpus is empty if every conversation is left out. Other faults raise InputError."""
     if parameters.corpus == SYNTHETIC:
-        from engine.dyad.synthetic import synthetic_corpus
+        return _synthetic(parameters)
+    try:
+        return _from_files(parameters)
+    except InputError as error:
+        raise InputError(str(error), error.parameter or "corpus") from None
 
-        corpus = synthetic_corpus()
-    else:
-        files = sorted(Path(parameters.corpus).glob("*.txt"))
-        if not files:
-            raise InputError(f"No transcripts in {parameters.corpus}.", "corpus")
-        corpus = Corpus.of([(file.stem, _turns(read_text(file))) for file in files])
-    summary = Summary(
-        conversations=len(corpus.conversations),
-        turns=sum(int((talk.tokens == 0).sum()) - 1 for talk in corpus.conversations),
-        words=sum(int((talk.tokens != 0).sum()) for talk in corpus.conversations),
+
+def _synthetic(parameters: CorpusParameters) -> Reading:
+    from engine.dyad.synthetic import synthetic_corpus
+
+    if parameters.channels:
+        raise InputError(
+            "channels are columns of a table; the synthetic corpus has none.", "channels"
+        )
+    corpus = synthetic_corpus()
+    summary = _summary(corpus, [_counts(talk, ("A", "B")) for talk in corpus.conversations])
+    return Reading(
+        corpus, replace(summary, synthetic=True, formats={"built in": summary.conversations})
+    )
+
+
+def _from_files(parameters: CorpusParameters) -> Reading:
+    # The readers compile many patterns, which the console's first screen should not wait for.
+    from sigtui.transcripts.gathering import gather
+    from sigtui.transcripts.words import lacks_spaces
+
+    found = gather(parameters)
+    corpus = Corpus.of([(name, dyad.turns) for name, dyad in found.dyads.items()])
+    for index, channel in enumerate(parameters.channels or ()):
+        empty = [np.isnan(talk.channels[:, index]).all() for talk in corpus.conversations]
+        if empty and all(empty):
+            raise InputError(f"The channel {channel} holds no numbers.", "channels")
+    if lacks_spaces(token_counts(corpus)):
+        found.notes.append('This seems to be written without spaces: try tokens = "characters".')
+    counts = [
+        _counts(talk, dyad.speakers, dyad.dropped_lines)
+        for talk, dyad in zip(corpus.conversations, found.dyads.values(), strict=True)
+    ]
+    summary = replace(
+        _summary(corpus, counts),
+        left_out=found.left_out,
+        passed_over=found.passed_over,
+        remarks=_remarks(found.talks),
+        notes=found.notes,
+        formats=dict(Counter(talk.format for talk in found.talks)),
+    )
+    return Reading(corpus, summary, found.marks)
+
+
+def _counts(talk: Conversation, speakers: tuple[str, str], dropped_lines: int = 0) -> Counts:
+    first, second = np.bincount(talk.speakers[talk.tokens != 0], minlength=2).tolist()
+    turns = talk.tokens.size - first - second - 1
+    return Counts(talk.name, turns, speakers, (first, second), dropped_lines)
+
+
+def _summary(corpus: Corpus, counts: list[Counts]) -> Summary:
+    return Summary(
+        conversations=len(counts),
+        turns=sum(each.turns for each in counts),
+        words=sum(sum(each.words) for each in counts),
         types=len(corpus.vocabulary) - 1,
         fingerprint=corpus.fingerprint,
-        synthetic=parameters.corpus == SYNTHETIC,
+        dropped_lines=sum(each.dropped_lines for each in counts),
+        by_conversation=counts,
     )
-    return Reading(corpus, summary)
 
 
-def _turns(text: str) -> list[Turn]:
-    lines = re.findall(r"(?m)^([^:\t\n]+)[:\t](.*)", text.lower())
-    pair = [label for label, _ in Counter(label for label, _ in lines).most_common(2)]
-    said = [(who, re.findall(r"\w+(?:['-]\w+)*", what)) for who, what in lines if who in pair]
-    said = [line for line in said if line[1]]
-    return [
-        Turn(int(who != said[0][0]), [word for _, words in group for word in words])
-        for who, group in groupby(said, key=lambda line: line[0])
-    ]
+def _remarks(talks: list[Talk]) -> list[LeftOut]:
+    """Each remark once, with the files that it holds for."""
+    files: dict[str, dict[str, None]] = defaultdict(dict)
+    for talk in talks:
+        for remark in talk.remarks:
+            files[remark][talk.file] = None
+    return [LeftOut(listed(list(names), most=1), remark) for remark, names in files.items()]

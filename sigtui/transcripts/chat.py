@@ -1,0 +1,33 @@
+"""CHAT, the format of CHILDES and TalkBank."""
+
+import re
+
+from sigtui.transcripts.talk import Line, Talk, unreadable
+
+# A main line without its colon or its star would be read as part of the line above.
+_BROKEN_LINE = re.compile(r"^(?:\*(?![^\s:]{1,20} *:)|\w{1,20}:\t)", re.MULTILINE)
+_INDENTED_TIER = re.compile(r"^ +(?=[*%]\w+:|@[A-Z])", re.MULTILINE)
+# Codes that could be speech in another format: words left unsaid, untranscribed speech, and so on.
+_CODE = re.compile(
+    r"(?<![^\s<])(?:0(?:[^\W\d]\w*)?(?![\w]|[.:,]\d)|www\b|\[(?:e|[=*%+^$#][^]]*)\])"
+)
+
+
+def read_chat(text: str, file: str) -> Talk:
+    from rustling.chat import CHAT
+
+    text = _INDENTED_TIER.sub("", text)
+    if broken := _BROKEN_LINE.search(text):
+        line = text.count("\n", 0, broken.start()) + 1
+        raise unreadable(file, line, "a speaker's line in CHAT must begin like '*CHI:'.")
+    if not re.search(r"^[*@]", text, re.MULTILINE):
+        raise unreadable(file, 1, "this is not CHAT, whose lines begin like '@Begin' and '*CHI:'.")
+    chat = CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
+    # The main line as typed. The library's `audible` text turns wan(t) into "wan", and keeps a
+    # part of some comments, so the same talk would give other words than in other formats.
+    lines = [
+        Line(utterance.participant, _CODE.sub(" ", utterance.tiers[utterance.participant]))
+        for utterance in chat.utterances()
+        if utterance.participant and utterance.tiers
+    ]
+    return Talk(file, "CHAT", lines)

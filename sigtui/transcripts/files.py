@@ -1,0 +1,203 @@
+"""Finds the transcripts in a file, folder, glob or zip, within the limits of size."""
+
+import glob
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path, PurePosixPath
+
+from engine.errors import InputError, suggestion
+from sigtui.sheets import check_size, read_bytes
+from sigtui.transcripts.formats import SUFFIXES
+from sigtui.transcripts.summary import LeftOut
+from sigtui.transcripts.talk import printable, vocabulary
+
+TOTAL_LIMIT = 250_000_000
+FILE_COUNT_LIMIT = 50_000
+
+DOCUMENT = "a document: if it is a transcript, save it as plain text"
+_DOCUMENTS = vocabulary(".doc .docx .odt .pages .pdf .rtf")
+_MEDIA = vocabulary(".aac .aiff .avi .flac .m4a .mkv .mov .mp3 .mp4 .mpg .ogg .wav .webm .wma")
+_LEFTOVER = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX(?:/|$))|(?:~|#|\.bak|\.swp|\.tmp|\.orig)$")
+_ABOUT_THE_CORPUS = re.compile(
+    r"(?:\d*_?read[ _-]?me|licen[cs]e|copying|changelog|citation|codebook)(?![a-z]).*"
+    r"|(?:0?metadata|manifest|notes|participants|demographics|requirements)\.\w+"
+    # ConvoKit keeps these beside its utterances.
+    r"|(?:conversations|corpus|index|speakers|users)\.json",
+    re.IGNORECASE,
+)
+_ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # Below the folder that all the files share.
+    size: int
+    load: Callable[[], bytes]
+
+
+@contextmanager
+def opened(location: str) -> Iterator[tuple[list[File], list[LeftOut]]]:
+    """The transcripts at `location`, and the files that are passed over."""
+    path = Path(os.path.expanduser(location))  # noqa: PTH111 (Path's raises for an unknown user)
+    if os.path.isfile(path) and path.suffix.lower() == ".zip":  # noqa: PTH113
+        with _zip(path) as archive:
+            members = (each for each in archive.infolist() if not each.is_dir())
+            yield _sorted_out(
+                location,
+                (
+                    File(each.filename, each.file_size, partial(_unpack, archive, each))
+                    for each in members
+                ),
+            )
+    elif os.path.isfile(path):  # noqa: PTH113
+        reason = _reason_by_suffix(path.name)
+        if reason:
+            raise InputError(f"{location} is {reason}. {_FORMATS}", "corpus")
+        yield _within_limits(location, [replace(_on_disk(path), name=printable(path.name))]), []
+    else:
+        yield _sorted_out(location, map(_on_disk, _paths(path)))
+
+
+_FORMATS = f"Transcripts are files that end in {', '.join(SUFFIXES)}."
+
+
+def _paths(path: Path) -> Iterator[Path]:
+    seen: set[Path] = set()
+
+    def below(path: Path) -> Iterator[Path]:
+        real = Path(os.path.realpath(path))
+        if real in seen:
+            return
+        seen.add(real)
+        if not path.is_dir():
+            yield path
+            return
+        for child in sorted(path.iterdir()):
+            # A hidden folder is listed, and not entered.
+            yield from [child] if _LEFTOVER.search(child.name) else below(child)
+
+    try:
+        if path.exists():
+            yield from below(path.absolute())
+            return
+        for match in _matches(path):
+            yield from below(Path(match).absolute())
+        if not seen:
+            near = [each.name for each in islice(path.parent.glob("*"), 1000)]
+            missing = (
+                "No file matches"
+                if re.search(r"[*?[]", str(path))
+                else "There is no file or folder"
+            )
+            raise InputError(f"{missing} {path}.{suggestion(path.name, near)}", "corpus")
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {error.filename or path}: {error.strerror}.", "corpus"
+        ) from None
+
+
+def _matches(pattern: Path) -> Iterator[str]:
+    # The folders that exist are meant as they stand, even with brackets in their names.
+    root = next((parent for parent in pattern.parents if parent.is_dir()), Path())
+    escaped = Path(glob.escape(str(root))) / pattern.relative_to(root)
+    return glob.iglob(str(escaped), recursive=True)  # noqa: PTH207
+
+
+def _on_disk(path: Path) -> File:
+    size = path.stat().st_size if os.path.isfile(path) else 0  # noqa: PTH113
+    return File(path.as_posix(), size, partial(read_bytes, path))
+
+
+def _zip(path: Path) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path)
+    except _ZIP_ERRORS as error:
+        raise InputError(f"Cannot read {path} as a zip: {error}.", "corpus") from None
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    try:
+        with archive.open(member) as packed:
+            return packed.read(member.file_size + 1)
+    except _ZIP_ERRORS as error:
+        cause = "it needs a password" if member.flag_bits & 1 else error
+        raise InputError(
+            f"Cannot unpack {member.filename}: {cause}. Unpack the zip, and give the folder."
+        ) from None
+
+
+def _sorted_out(location: str, found: Iterable[File]) -> tuple[list[File], list[LeftOut]]:
+    everything = list(islice(found, FILE_COUNT_LIMIT + 1))
+    if len(everything) > FILE_COUNT_LIMIT:
+        raise InputError(
+            f"{location} holds more than {FILE_COUNT_LIMIT:,} files, which is the limit. "
+            "Give a smaller folder or a glob.",
+            "corpus",
+        )
+    names = [printable(file.name).replace("\\", "/").removeprefix("./") for file in everything]
+    # The folder that macOS adds to a zip must not change what the transcripts are called.
+    shared = os.path.commonprefix([name for name in names if not name.startswith("__MACOSX")])
+    root = shared[: shared.rfind("/") + 1]
+    files, passed_over = [], []
+    for file, name in zip(everything, names, strict=True):
+        name = name.removeprefix(root)
+        if reason := _reason(name):
+            passed_over.append(LeftOut(name, reason))
+        else:
+            files.append(replace(file, name=name))
+    if not files:
+        first = (
+            f", only files such as {passed_over[0].source} ({passed_over[0].reason})"
+            if passed_over
+            else ""
+        )
+        raise InputError(f"{location} holds no transcripts{first}. {_FORMATS}", "corpus")
+    return _within_limits(location, sorted(files, key=lambda file: file.name)), passed_over
+
+
+def _reason(name: str) -> str | None:
+    """Why a file among others is no transcript."""
+    path = PurePosixPath(name)
+    if _LEFTOVER.search(name):
+        return "hidden, or an editor's leftover"
+    if _ABOUT_THE_CORPUS.fullmatch(path.name):
+        return "about the corpus, by its name"
+    if path.suffix.lower() in SUFFIXES:
+        return None
+    return _reason_by_suffix(name) or "not named like a transcript"
+
+
+def _reason_by_suffix(name: str) -> str | None:
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix in (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar"):
+        return "an archive: unpack it to have it read"
+    return DOCUMENT if suffix in _DOCUMENTS else "a recording" if suffix in _MEDIA else None
+
+
+def _within_limits(location: str, files: list[File]) -> list[File]:
+    for file in files:
+        check_size(file.name, file.size)
+    total = sum(file.size for file in files)
+    if total > TOTAL_LIMIT:
+        raise InputError(
+            f"The transcripts in {location} hold {total / 1e6:,.0f} MB, and the limit is "
+            f"{TOTAL_LIMIT / 1e6:,.0f} MB. Choose some of them with a glob.",
+            "corpus",
+        )
+    return files

@@ -1,0 +1,121 @@
+"""Joins files that hold one speaker each into conversations, by their names and their timing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from sigtui.transcripts.talk import Talk, identity, listed
+
+# Partners mostly take turns, while the speakers of unrelated recordings talk over each other.
+_MOST_OVERLAP = 0.6
+_MOST_FILES = 8
+
+Group = list[tuple[str, Talk]]  # Each file, with the part of its name that tells the speaker.
+
+
+def joined(talks: list[Talk]) -> list[Talk]:
+    alone = {
+        talk.file: talk
+        for talk in talks
+        if talk.duration is not None and len({line.speaker for line in talk.lines}) == 1
+    }
+    result = [talk for talk in talks if talk.file not in alone]
+    while groups := _best_grouping(list(alone.values())):
+        for name, group in groups.items():
+            result.append(_conversation(name, group))
+            for _, talk in group:
+                del alone[talk.file]
+    return result + list(alone.values())
+
+
+def _best_grouping(talks: list[Talk]) -> dict[str, Group]:
+    """A lab names all its files one way, so the way that fits the most files is taken."""
+    ways: dict[str, dict[str, Group]] = defaultdict(lambda: defaultdict(list))
+    for talk in talks:
+        for way, conversation, speaker in _readings(talk.stem):
+            ways[way][conversation.casefold()].append((speaker, talk))
+
+    def merit(groups: dict[str, Group]) -> tuple[int, int, float]:
+        speakers = [speaker for group in groups.values() for speaker, _ in group]
+        overlap = sum(map(_overlap, groups.values())) / max(len(groups), 1)
+        return len(speakers), sum(not speaker.isdigit() for speaker in speakers), -overlap
+
+    fitting = [
+        {name: group for name, group in groups.items() if _fits(group)} for groups in ways.values()
+    ]
+    return max(fitting, key=merit, default={})
+
+
+def _readings(stem: str) -> Iterator[tuple[str, str, str]]:
+    """Ways to cut a path into a conversation and a speaker, each with a name for the way."""
+    folder, _, name = stem.rpartition("/")
+    parts = re.split(r"[\s_.-]+", name)
+
+    def path(folder: str, parts: list[str]) -> str:
+        return "/".join(filter(None, (folder, "_".join(parts))))
+
+    yield "last", path(folder, parts[:-1]), parts[-1]
+    if len(parts) > 2:
+        yield "last two", path(folder, parts[:-2]), " ".join(parts[-2:])
+    for index, part in enumerate(parts[:-1]):
+        yield f"part {index}", path(folder, parts[:index] + parts[index + 1 :]), part
+    if ending := re.fullmatch(r"(.*\d)([^\W\d_]+)", name):
+        yield "ending", path(folder, [ending[1]]), ending[2]
+    if beginning := re.fullmatch(r"([^\W\d_]+)(\d.*)", name):
+        yield "beginning", path(folder, [beginning[2]]), beginning[1]
+    if folder:
+        above, _, last = folder.rpartition("/")
+        yield "folder", path(above, [name]), last
+
+
+def _fits(group: Group) -> bool:
+    speakers = {identity(speaker) for speaker, _ in group}
+    if not 2 <= len(speakers) == len(group) <= _MOST_FILES:
+        return False
+    # Names that differ only in a number are as likely to be separate recordings of one person.
+    if len({re.sub(r"\d+", "", speaker) for speaker in speakers}) == 1:
+        durations = [talk.duration or 0.0 for _, talk in group]
+        channels = all(re.fullmatch(r"(ch|channel|mic|p|s|sp|spk|speaker)\d+", s) for s in speakers)
+        if not (channels or _tiers_differ(group) or min(durations) > 0.99 * max(durations)):
+            return False
+    return _overlap(group) <= _MOST_OVERLAP
+
+
+def _tiers_differ(group: Group) -> bool:
+    return len({identity(talk.lines[0].speaker) for _, talk in group}) == len(group)
+
+
+def _overlap(group: Group) -> float:
+    """The share of the speech, the main speaker's aside, that falls during another's."""
+    edges = sorted(
+        edge
+        for _, talk in group
+        for line in talk.lines
+        for edge in ((line.span[0], 1), (line.span[1], -1))
+    )
+    together, speaking = 0.0, 0
+    for (time, change), (later, _) in pairwise(edges):
+        speaking += change
+        together += (later - time) * (speaking > 1)
+    totals = sorted(sum(end - start for *_, (start, end) in talk.lines) for _, talk in group)
+    return together / (sum(totals[:-1]) or 1.0)
+
+
+def _conversation(name: str, group: Group) -> Talk:
+    by_tier = _tiers_differ(group)
+    lines = [
+        line if by_tier else line._replace(speaker=speaker)
+        for speaker, talk in group
+        for line in talk.lines
+    ]
+    first = group[0][1]
+    return Talk(
+        (name or "conversation") + first.file.removeprefix(first.stem),
+        f"{first.format}, a file to a speaker",
+        sorted(lines, key=lambda line: line.span),
+        [
+            f"joined from the files of {listed([speaker for speaker, _ in group])}",
+            *dict.fromkeys(remark for _, talk in group for remark in talk.remarks),
+        ],
+    )

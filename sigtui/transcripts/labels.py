@@ -1,0 +1,153 @@
+"""The ways in which plain text shows who speaks, and which of them a file uses."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from sigtui.transcripts.talk import identity, name_parts, vocabulary
+from sigtui.transcripts.words import CLOCK, is_event
+
+_TIME = rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}},?[ T])?{CLOCK}(?:\s?[AaPp][Mm]\b)?"
+_MOMENT = rf"(?:{_TIME}|\d{{1,6}}\.\d{{1,20}}s?)"
+_TO = r"(?: ?(?:-{1,2}>?|–) ?|,? |\t)"
+_STAMP = rf"[\[(<]?{_TIME}(?:{_TO}{_TIME})?[\])>]?"
+_LEADING_STAMP = re.compile(
+    rf"(?:[\[(<]{_MOMENT}(?:{_TO}{_MOMENT})?[\])>]|#{CLOCK}(?:-\d)?#"
+    rf"|{_MOMENT}(?:{_TO}{_MOMENT})?(?=:?\s|$))[\s:|–-]*"
+)
+_LINE_NUMBER = re.compile(r"\s*(\d{1,6})[.)]?(?:\s|$)")
+_NAME = r"[>*_•→–\- ]{0,6}(?P<name>[^\s:：][^:：\t]{0,59}?)[*_]{0,2}"
+# Ann: text, Ann (01:02): text, and Ann<TAB>text. The colon of a time is none of these.
+_INLINE = re.compile(
+    rf"{_NAME}(?:\s{{0,8}}{_STAMP})?[ \xa0]{{0,20}}(?P<mark>(?<!\d):|:(?!\d)|：|\t)[*_]{{0,2}}"
+)
+# Ann Lee  01:02, above the speech or before it.
+_NAME_AND_TIME = re.compile(rf"{_NAME}\s{{1,20}}{_STAMP}(?:$|\s\s|\t|(?<=[\])]))")
+_BRACKETED = re.compile(r"[\[(<](?P<name>[^\])>]{1,40})[\])>]")
+_SET_OFF = re.compile(rf"{_NAME}(?: [-–—] |  )")
+
+# Labels of lines that describe a transcript.
+_DETAILS = vocabulary(
+    "audio comment comments condition conversation created date datum duration dyad end exported "
+    "file filename id keywords language length location meeting note notes observation "
+    "participants place project recorded recording session setting source speakers start study "
+    "summary task time title topic transcribed transcriber transcript version"
+)
+
+
+class Typed(NamedTuple):
+    """A line that is not blank."""
+
+    text: str  # Without its indent and line number.
+    unstamped: str  # And without a time at its start.
+    indent: int
+    after_blank: bool
+
+
+class Label(NamedTuple):
+    name: str
+    speech: str
+    mark: str = ""  # The colon or tab after the name, where there is one.
+
+    @property
+    def tight(self) -> bool:
+        """No space follows the colon, so it may only lengthen a sound, as in `we:ll`."""
+        return self.mark == ":" and bool(self.speech[:1].strip())
+
+
+Labels = list[Label | None]
+
+
+def typed_lines(text: str) -> list[Typed]:
+    lines = text.split("\n")
+    numbers = [int(found[1]) for line in lines if (found := _LINE_NUMBER.match(line))]
+    rising = sum(before < after for before, after in pairwise(numbers))
+    numbered = rising >= max(2, 0.8 * (len(numbers) - 1), sum(map(bool, lines)) / 4)
+    typed, after_blank = [], False
+    for line in lines:
+        if numbered and (number := _LINE_NUMBER.match(line)):
+            line = line[number.end() :]
+        if bare := line.strip():
+            indent = len(line[: line.index(bare[0])].expandtabs())
+            # A name with no speech keeps its tab.
+            bare += "\t" if "\t" in line[len(line.rstrip()) :] and "\t" not in bare else ""
+            typed.append(Typed(bare, without_stamp(bare), indent, after_blank))
+        after_blank = not bare
+    return typed
+
+
+def without_stamp(text: str) -> str:
+    stamp = _LEADING_STAMP.match(text)
+    return text[stamp.end() :] if stamp else text
+
+
+def is_detail(name: str) -> bool:
+    parts = name_parts(name)
+    return 0 < len(parts) <= 4 and not _DETAILS.isdisjoint((parts[0], parts[-1]))
+
+
+def inline_labels(lines: Sequence[Typed]) -> Labels:
+    return [
+        Label(found["name"], line.unstamped[found.end() :], found["mark"])
+        if (found := _INLINE.match(line.unstamped))
+        else None
+        for line in lines
+    ]
+
+
+def find_labels(lines: Sequence[Typed]) -> Labels:
+    """Each line's possible speaker, in the one style that explains the most lines."""
+    best = inline_labels(lines)
+    most = explained(best)
+    if most > len(lines) / 2:
+        return best
+    for style in _OTHER_STYLES:
+        labels = style(lines)
+        names = _names(labels)
+        # Speech can look like these styles by chance, but then few of its "names" recur.
+        recurring = sum(count for count in names.values() if count > 1)
+        timed_pair = style is _OTHER_STYLES[0] and len(names) == 2
+        if (timed_pair or recurring > 0.6 * names.total()) and explained(labels) > most:
+            best, most = labels, explained(labels)
+    return best
+
+
+def explained(labels: Labels) -> int:
+    """How many lines the two commonest names take."""
+    return sum(count for _, count in _names(labels).most_common(2))
+
+
+def _names(labels: Labels) -> Counter[str]:
+    names = Counter(label.name for label in labels if label)
+    merged: Counter[str] = Counter()
+    for name, count in names.items():
+        if count > 2 or not is_detail(name):
+            merged[identity(name)] += count
+    return merged
+
+
+def _matching(pattern: re.Pattern[str]) -> Callable[[Sequence[Typed]], Labels]:
+    def labels(lines: Sequence[Typed]) -> Labels:
+        return [
+            Label(found["name"], line.unstamped[found.end() :])
+            if (found := pattern.match(line.unstamped)) and not is_event(found["name"])
+            else None
+            for line in lines
+        ]
+
+    return labels
+
+
+def _after_time(lines: Sequence[Typed]) -> Labels:
+    """A name that stands alone after a time, on its line or the next, with speech below it."""
+    labels: Labels = [None] * len(lines)
+    for index, (line, below) in enumerate(pairwise(lines)):
+        timed = line.text != line.unstamped or (index > 0 and not lines[index - 1].unstamped)
+        if timed and 0 < len(line.unstamped) <= 40 and below.text == below.unstamped:
+            labels[index] = Label(line.unstamped, "")
+    return labels
+
+
+_OTHER_STYLES = (_matching(_NAME_AND_TIME), _after_time, _matching(_BRACKETED), _matching(_SET_OFF))

@@ -1,0 +1,142 @@
+"""Tables that are not delimited text: workbooks, JSON and JSON Lines."""
+
+import io
+import json
+import math
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from engine.corpus import CorpusParameters
+from engine.errors import InputError
+from sigtui.sheets import Row, check_size
+from sigtui.transcripts.plain import read_plain
+from sigtui.transcripts.tables import read_rows, read_table
+from sigtui.transcripts.talk import NotATranscript, Talk, listed, unreadable
+
+_MOST_CELLS = 20_000_000
+# Where programs such as WhisperX keep the turns in a JSON object.
+_LISTS_OF_TURNS = ("segments", "utterances", "turns", "messages", "dialogue", "transcript")
+
+
+def read_workbook(data: bytes, file: str, parameters: CorpusParameters) -> list[Talk]:
+    """The conversations on every sheet that holds any."""
+    sheets = _sheets(data, file)
+    talks: list[Talk] = []
+    refusals: dict[str, InputError] = {}
+    for name, rows in sheets.items():
+        try:
+            talks += _read_sheet(rows, parameters, Talk(file, "workbook", [], part=name))
+        except NotATranscript as error:
+            refusals[name] = error
+    if refusals and not talks:
+        raise refusals[max(refusals, key=lambda name: len(sheets[name]))]
+    for talk in talks:
+        if len(sheets) - len(refusals) == 1:
+            talk.part = talk.part.partition("/")[2]
+        if refusals:
+            talk.remarks.append(f"sheets without a transcript: {listed(list(refusals))}")
+    return talks or [Talk(file, "workbook", [])]
+
+
+def _read_sheet(rows: list[Row], parameters: CorpusParameters, blank: Talk) -> list[Talk]:
+    if any(sum(map(bool, row.cells)) > 1 for row in rows):
+        return read_rows(rows, parameters, blank)
+    # Plain text, pasted into one column.
+    text = "\n".join("".join(row.cells) for row in rows)
+    talk = read_plain(text, blank.source, parameters.speakers or ())
+    if len({line.speaker for line in talk.lines}) == len(talk.lines):
+        raise NotATranscript(f"{blank.source}: found no speakers who take turns.", "corpus")
+    return [Talk(blank.file, "workbook, one column", talk.lines, talk.remarks, blank.part)]
+
+
+def _sheets(data: bytes, file: str) -> dict[str, list[Row]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    sheets = {}
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            with zipfile.ZipFile(io.BytesIO(data)) as packed:
+                check_size(f"{file}, unpacked,", sum(each.file_size for each in packed.infolist()))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in workbook.sheet_names:
+            table = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = (Row(number, list(map(_cell, cells))) for number, cells in enumerate(table, 1))
+            sheets[name] = [row for row in rows if "".join(row.cells).strip()]
+    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        raise InputError(
+            f"Cannot read {file} as a workbook ({error}). Save it again, without a password.",
+            "corpus",
+        ) from None
+    return {name: rows for name, rows in sheets.items() if rows}
+
+
+def read_json(text: str, file: str, parameters: CorpusParameters) -> list[Talk]:
+    records = [(line, dict(_flattened(record))) for line, record in _records(text, file)]
+    header = list(dict.fromkeys(key for _, record in records for key in record))
+    if len(header) * len(records) > _MOST_CELLS:
+        raise InputError(
+            f"{file} has {len(records):,} records with {len(header):,} different keys, and the "
+            f"limit is {_MOST_CELLS:,} cells. Keep only the keys that are needed.",
+            "corpus",
+        )
+    # The further cell keeps a record with one key from being taken for a wrapped line.
+    rows = [Row(line, [*(record.get(key, "") for key in header), ""]) for line, record in records]
+    return read_table(header, rows, parameters, Talk(file, "JSON", []))
+
+
+def _records(text: str, file: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each record with its line, from one value on each line or one in the whole file."""
+    decoder = json.JSONDecoder(strict=False)
+    position, line = 0, 1
+    while True:
+        start = position
+        while start < len(text) and text[start] in " \t\n,":
+            start += 1
+        if start == len(text):
+            return
+        line += text.count("\n", position, start)
+        try:
+            value, position = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            # An unfinished line of JSON Lines shows only on the line after it.
+            one_a_line = text[start : start + 2] == '{"'
+            wrong = line if one_a_line else getattr(error, "lineno", line)
+            raise unreadable(
+                file, wrong, f"this is not JSON ({getattr(error, 'msg', 'too large')})."
+            ) from None
+        if isinstance(value, dict):
+            lists = (value.get(key) for key in _LISTS_OF_TURNS)
+            turns = next((each for each in lists if _is_records(each)), None)
+            # Each such object is a conversation of its own.
+            value = [{"conversation": line, **turn} for turn in turns] if turns else [value]
+        if not _is_records(value):
+            raise NotATranscript(
+                f'{file}, line {line}: expected records such as {{"speaker": "Ann", "text": "hi"}}.',
+                "corpus",
+            )
+        yield from ((line, record) for record in value)
+        line += text.count("\n", start, position)
+
+
+def _is_records(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(each, dict) for each in value)
+
+
+def _flattened(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """ConvoKit's `{"meta": {"pitch": 1}}` gives the column `meta.pitch`."""
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from ((f"{key}.{inner}", _cell(item)) for inner, item in value.items())
+        else:
+            yield key.strip(), _cell(value)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return "" if math.isnan(value) else repr(value).removesuffix(".0")
+    if isinstance(value, list):
+        return " ".join(item for item in value if isinstance(item, str))
+    return "" if value is None or isinstance(value, dict) else str(value)
