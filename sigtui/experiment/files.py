@@ -89,11 +89,3 @@ def as_toml(experiment: Experiment) -> str:
     import tomli_w
 
     return tomli_w.dumps(msgspec.to_builtins(experiment))
-
-
-def save_file(experiment: Experiment, path: Path, *, overwrite: bool = False) -> None:
-    from sigtui.disk import write_whole
-
-    if path.exists() and not overwrite:
-        raise FileExistsError(path)
-    write_whole(path, as_toml(experiment.spelled_out()).encode())

@@ -1,10 +1,12 @@
 """From an experiment to cells that can run. All bad input is found here, before any work."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
 from engine.corpus import CorpusParameters
 from engine.errors import InputError
+from engine.model import AnyModel
 from engine.parameters import Parameters
 from sigtui.experiment.experiment import Experiment
 
@@ -14,28 +16,41 @@ if TYPE_CHECKING:
 MAX_CORPORA = 64
 
 
+def read_corpus(parameters: CorpusParameters) -> "Reading":
+    from sigtui.transcripts import read  # The games, and the first screen, do without it.
+
+    return read(parameters)
+
+
 @dataclass(frozen=True)
 class Plan:
     experiment: Experiment
+    grid: list[Parameters]
     readings: list["Reading"]
     # For each cell, the place of its corpus in `readings`. Empty for a model without one.
     corpus_of_cell: list[int]
 
+    def model(self, cell: int) -> AnyModel:
+        corpus = self.readings[self.corpus_of_cell[cell]].corpus if self.readings else None
+        try:
+            return self.experiment.model_type(self.grid[cell], corpus)
+        except InputError as error:
+            raise self.experiment.in_cell(error, vars(self.grid[cell])) from None
 
-def plan(experiment: Experiment) -> Plan:
+
+def plan(
+    experiment: Experiment, read: Callable[[CorpusParameters], "Reading"] = read_corpus
+) -> Plan:
     grid = experiment.grid()
-    wanted = [corpus_parameters(cell) for cell in grid]
-    distinct = [each for each in dict.fromkeys(wanted) if each is not None]
+    wanted = [each for each in map(corpus_parameters, grid) if each is not None]
+    distinct = list(dict.fromkeys(wanted))
     if len(distinct) > MAX_CORPORA:
         raise InputError(f"A run may read {MAX_CORPORA} corpora at most.", "corpus")
-    readings = [require_conversations(read_corpus(each)) for each in distinct]
-    places = [distinct.index(each) for each in wanted if each is not None]
-    for number, cell in enumerate(grid):
-        try:
-            experiment.model_type(cell, readings[places[number]].corpus if places else None)
-        except InputError as error:
-            raise experiment.in_cell(error, vars(cell)) from None
-    return Plan(experiment, readings, places)
+    readings = [require_conversations(read(each)) for each in distinct]
+    checked = Plan(experiment, grid, readings, [distinct.index(each) for each in wanted])
+    for cell in range(len(grid)):
+        checked.model(cell)
+    return checked
 
 
 def corpus_parameters(cell: Parameters) -> CorpusParameters | None:
@@ -44,12 +59,6 @@ def corpus_parameters(cell: Parameters) -> CorpusParameters | None:
         return None
     names = [field.name for field in fields(CorpusParameters) if field.name != "seed"]
     return CorpusParameters(**{name: getattr(cell, name) for name in names})
-
-
-def read_corpus(parameters: CorpusParameters) -> "Reading":
-    from sigtui.transcripts import read  # The games, and the first screen, do without it.
-
-    return read(parameters)
 
 
 def first_reading(experiment: Experiment) -> "Reading":

@@ -10,7 +10,7 @@ from rich.text import Text
 from engine.figures import Lines, Panels, Series
 from sigtui.views.canvas import FINE, Canvas
 from sigtui.views.scales import Scale, x_axis
-from sigtui.views.words import SERIES_COLOURS, beside, brief, fitted, plain
+from sigtui.views.words import SERIES_COLOURS, beside, brief, plain
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ def legend(figure: Lines) -> list[Text]:
     return list(keys.values())
 
 
-def draw_lines(figure: Lines, width: int, height: int) -> list[Text]:
-    axis_rows = 1 if height < 9 else 2 if height < 12 else 3
+def draw_lines(figure: Lines, width: int, height: int, *, with_axis: bool = True) -> list[Text]:
+    axis_rows = 0 if not with_axis else 1 if height < 9 else 2 if height < 12 else 3
     rows = max(height - axis_rows, 2)
     heights = [part for series in figure.series for part in (series.y, *(series.band or ()))]
     across = Scale.over(figure.x_span, [series.x for series in figure.series], log=figure.log_x)
@@ -65,7 +65,8 @@ def draw_lines(figure: Lines, width: int, height: int) -> list[Text]:
         Text.assemble(((ticks[row] + "┤" if row in ticks else "│").rjust(gutter), "dim"), line)
         for row, line in zip(reversed(range(rows)), canvas.lines(), strict=True)
     ]
-    return body + x_axis(across, canvas.width, gutter, figure.x_label, figure.marks, axis_rows)
+    axis = x_axis(across, canvas.width, gutter, figure.x_label, figure.marks, axis_rows)
+    return body + axis[:axis_rows]
 
 
 def _paint(canvas: Canvas, figure: Lines, across: Scale, up: Scale) -> None:
@@ -88,17 +89,17 @@ def _paint(canvas: Canvas, figure: Lines, across: Scale, up: Scale) -> None:
 def draw_panels(figure: Panels, width: int, height: int) -> list[Text]:
     columns = len(figure.rows[0])
     each_width = max((width - (columns - 1)) // columns, 12)
-    # Only the lowest row has an x axis.
+    # The rows share the x axis of the lowest.
     each_height = max((height - 1) // len(figure.rows) - 1, 3)
     lines: list[Text] = []
     for row in figure.rows:
-        blocks = []
-        for plot in row:
-            drawn = draw_lines(plot, each_width, min(each_height + 1, 8))
-            if each_height >= 8:
-                drawn = draw_lines(plot, each_width, each_height)
-            elif row is not figure.rows[-1]:
-                drawn = drawn[:-1]
-            blocks.append([fitted(Text("    ") + plain(plot.title, "bold"), each_width), *drawn])
+        lowest = row is figure.rows[-1]
+        blocks = [
+            [
+                Text("    ") + plain(plot.title, "bold"),
+                *draw_lines(plot, each_width, each_height + lowest, with_axis=lowest),
+            ]
+            for plot in row
+        ]
         lines += beside(blocks, each_width, gap=1)
     return lines

@@ -11,28 +11,33 @@ from sigtui.views import sweeps
 from sigtui.views.words import estimate
 
 
-def corpus_line(result: Result) -> str:
+def corpus_line(result: Result, *, brief: bool = False) -> str:
     """What the run learned from. It stands wherever a result from a corpus is shown."""
     lines = []
     for number, summary in enumerate(result.record.corpora):
         path = vars(result.grid[result.record.corpus_of_cell.index(number)])["corpus"]
+        name = f"{path.rsplit('/', 1)[-1]} corpus"
+        size = "" if brief else f", {summary['words']:,} words"
         left_out = f", {len(summary['left_out'])} left out" if summary["left_out"] else ""
-        lines.append(
-            f"{path.rsplit('/', 1)[-1]} corpus, {summary['conversations']:,} conversations"
-            f"{left_out}, {summary['words']:,} words"
-        )
+        lines.append(f"{name}, {summary['conversations']:,} conversations{size}{left_out}")
     return "; ".join(lines)
 
 
-def with_earlier(figure: Figure, earlier: Figure | None) -> Figure:
+def heading(result: Result) -> str:
+    """What the numbers below it are numbers of."""
+    what = f"{result.record.source} {result.record.changes}".strip()
+    return f"{what}, run {result.id}, {result.status}\n{corpus_line(result)}".strip()
+
+
+def with_earlier(figure: Figure, earlier: Sequence[Figure]) -> Figure:
     """The plot over a faint copy of the last run's curves, if that had the same plot."""
-    if not (isinstance(figure, Lines) and isinstance(earlier, Lines)):
-        return figure
-    if (figure.title, figure.x_label) != (earlier.title, earlier.x_label):
+    if not isinstance(figure, Lines):
         return figure
     faint = [
         replace(series, label="last run", band=None, role="earlier")
-        for series in earlier.series
+        for plot in earlier
+        if isinstance(plot, Lines) and (plot.title, plot.x_label) == (figure.title, figure.x_label)
+        for series in plot.series
         if series.role == "measured"
     ]
     return replace(figure, series=[*figure.series, *faint])

@@ -1,0 +1,98 @@
+"""What the form holds: a source, and whatever has been typed over it, valid or not."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from engine.corpus import CorpusParameters
+from engine.errors import InputError
+from engine.model import AnyModel
+from engine.parameters import Parameter
+from sigtui.experiment.experiment import Experiment
+from sigtui.runs.folder import RunFolder
+from sigtui.runs.plan import plan, read_corpus
+from sigtui.runs.sources import Source
+
+if TYPE_CHECKING:
+    from sigtui.transcripts import Reading
+
+# Larger sweeps are checked cell by cell when the field is left, and not at each key.
+_CELLS_CHECKED_AT_ONCE = 200
+
+
+class Draft:
+    def __init__(self, source: Source, experiment: Experiment | None = None) -> None:
+        self.source = source
+        self.run: RunFolder | None = source.run  # The last one made from this draft.
+        self._start = experiment or source.experiment
+        self._texts: dict[str, str] = {}
+        self.experiment = self._start
+        self.errors: dict[str, str] = {}
+        # For checks only: a run always reads its files afresh.
+        self._read: Callable[[CorpusParameters], Reading] = lru_cache(maxsize=2)(read_corpus)
+        self._update()
+
+    def text(self, name: str) -> str:
+        return self._texts.get(name, self.experiment.typed(name))
+
+    def differs(self, name: str) -> bool:
+        return name in self.errors or self.experiment.typed(name) != self.original(name)
+
+    def original(self, name: str) -> str:
+        return self.source.experiment.typed(name)
+
+    @property
+    def edited(self) -> bool:
+        return any(map(self.differs, self.experiment.declared))
+
+    def type(self, name: str, text: str) -> None:
+        self._texts[name] = text
+        if name in self.source.experiment.varied and not text and not self._start.typed(name):
+            del self._texts[name]  # Blank again: the listed cells decide.
+        self._update()
+
+    def reset(self, name: str) -> None:
+        self.type(name, self.original(name))
+
+    def applies(self, parameter: Parameter) -> bool:
+        """Whether the form should show it. One that is set stays, so that it can be unset."""
+        if not parameter.needs or self.differs(parameter.name):
+            return True
+        other, experiment = parameter.needs[0], self.experiment
+        values = [experiment.parameters.get(other, experiment.declared[other].default)]
+        values += [*experiment.sweep.get(other, ()), *(c.get(other) for c in experiment.cells)]
+        return any(parameter.applies({other: value}) for value in values)
+
+    def _update(self) -> None:
+        self.experiment, self.errors = self._start, {}
+        for name, text in self._texts.items():
+            try:
+                self.experiment = self.experiment.with_typed(name, text)
+            except InputError as error:
+                self.errors[name] = str(error)
+        if not self.errors and self.experiment.size <= _CELLS_CHECKED_AT_ONCE:
+            try:
+                self.experiment.grid() if self.has_corpus else plan(self.experiment)
+            except InputError as error:
+                self.blame(error)
+
+    def blame(self, error: InputError) -> None:
+        """Put the error at its field, or failing that at the field last typed in."""
+        last = next(reversed(self._texts or {next(iter(self.experiment.declared)): ""}))
+        known = error.parameter in self.experiment.declared
+        self.errors[str(error.parameter) if known else last] = str(error)
+
+    def checked(self) -> Experiment:
+        """The experiment, unless a field is wrong. What is on the disk is looked at again later."""
+        self._update()
+        for name, message in self.errors.items():
+            raise InputError(message, name)
+        return self.experiment
+
+    @property
+    def has_corpus(self) -> bool:
+        return issubclass(self.experiment.model_type.parameter_type, CorpusParameters)
+
+    def first_cell(self, experiment: Experiment) -> AnyModel:
+        """After every check, the corpus's included. Slow: not for the app's own thread."""
+        return plan(experiment, self._read).model(0)
