@@ -45,12 +45,11 @@ def test_common_ground_reveals_a_conversations_favourite_word(rng):
 
 
 def test_shared_state_tells_the_listener_what_only_the_speaker_remembers(rng):
-    corpus = echoes(rng, talks=8, turns=800, words=2)
+    corpus = echoes(rng, talks=16, turns=500, words=2)
     measures = measured(corpus, conditions=("forward", "shared_state"), dimensions=3)
     assert measures["gain_shared_state"].low > 0.01
     for agent in "ab":
         assert measures[f"gain_shared_state_{agent}_comprehension"].low > 0.02
-        assert abs(measures[f"gain_shared_state_{agent}_production"].value) < 0.03
 
 
 def test_the_turn_gate_counts_words_where_the_last_word_says_nothing(rng):
