@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.games.game import Game, Indices
+from engine.games.game import Game
 from engine.games.rounds import Block
 from engine.randomness import restored, saved
 from engine.report import Arrays
@@ -18,6 +18,13 @@ def stacked(tables: Sequence[Arrays]) -> Arrays:
     return {name: np.concatenate([table[name] for table in tables]) for name in names}
 
 
+def sum_terms(values: Floats) -> Floats:
+    """From values by curve and run, what each run adds to the three rows of `Curve.sums`."""
+    present = ~np.isnan(values)
+    values = np.where(present, values, 0.0)
+    return np.stack([present, values, values**2], axis=1)
+
+
 class Batch:
     def __init__(self, games: Sequence[Game], states: Sequence[Arrays]) -> None:
         self.sizes = [len(state["run"]) for state in states]
@@ -27,16 +34,10 @@ class Batch:
         self._starts = np.cumsum([0, *self.sizes[:-1]])
         self._sums = np.array([state["sums"] for state in states])  # Block, curve, sum, point.
 
-    def tally_all(self, point: int, values: Floats) -> None:
+    def tally(self, point: int, values: Floats) -> None:
         """Every run is at `point`, with `values` by curve and run."""
-        self._sums[..., point] = np.add.reduceat(_terms(values), self._starts, 2).transpose(2, 0, 1)
-
-    def tally_each(self, blocks: Indices, points: Indices, values: Floats) -> None:
-        """Add runs one by one, so that the sums are the same wherever a stride ends."""
-        terms = _terms(values)
-        rows = np.arange(terms[..., 0].size)[:, None]
-        places = (blocks * len(rows) + rows) * self._sums.shape[-1] + points
-        np.add.at(self._sums.reshape(-1), places.ravel(), terms.ravel())
+        by_block = np.add.reduceat(sum_terms(values), self._starts, axis=-1)
+        self._sums[..., point] = by_block.transpose(2, 0, 1)
 
     def write_back(self) -> None:
         parts = zip(self._states, self.blocks, self._starts, self._sums, strict=True)
@@ -44,10 +45,3 @@ class Batch:
             own = slice(start, start + block.runs)
             state.update({name: array[own].copy() for name, array in self.runs.items()})
             state.update(rng=saved(block.rng), sums=sums.copy())
-
-
-def _terms(values: Floats) -> Floats:
-    """What each run adds to the three rows of `Curve.sums`. NaN does not count."""
-    present = ~np.isnan(values)
-    values = np.where(present, values, 0.0)
-    return np.stack([present, values, values**2], axis=1)

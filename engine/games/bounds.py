@@ -1,71 +1,189 @@
-"""The chance of each success in the basic game, and how far it can move during a leap.
+"""The chance of each success after some more successes, and how far it can move during a leap.
 
-A success is a cell: a state and a message. Arrays have the run on their last axis.
+A success is a cell: a state and a message. Counts, caps and chances have three axes: the cell,
+a stretch of the leap, and the run. Tables split the first into the state and the message.
 """
 
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.games.chances import over_messages, shares, total
-from engine.games.game import Indices
+from engine.games.chances import over_messages
+from engine.games.game import EMPTY, Game, Indices, Weights
 from engine.statistics import Floats
 
+_BY_STATE, _BY_SIGNAL = -4, -3
 
-class Tables(NamedTuple):
-    priors: Floats  # State, 1, run.
-    receiver: Floats  # Act, message, run: transposed, so that its entries are the cells.
-    own_sender: Floats | None  # Sender, state, signal, run. None where it equals `receiver`.
+
+def _sum(table: Floats, axis: int) -> Floats:
+    summed: Floats = np.add.reduce(table, axis, keepdims=True)
+    return summed
+
+
+def _shares(table: Floats, axis: int) -> Floats:
+    return table / _sum(table, axis)
+
+
+def _share_bounds(
+    weights: Floats, rise: Floats, axis: int, least: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """A share is least if only its rivals rise and only it falls, and most the other way round.
+
+    `least` is how low the weights can fall, where they can.
+    """
+    urns = _sum(weights, axis)
+    # Rivals first: a tiny urn would be lost in rounding beside the share's own rise.
+    low = _sum(rise, axis) - rise
+    high = weights + rise
+    if least is None:
+        low += urns
+        high /= urns + rise
+        return np.divide(weights, low, out=low), high
+    low += urns - weights + least
+    high /= _sum(least, axis) - least + high
+    return np.divide(least, low, out=low), high
+
+
+class Tables(ABC):
+    """The weights of the runs that are leaping."""
+
+    def __init__(self, game: Game, weights: Weights, among: int | None) -> None:
+        self._game = game
+        self._open = (among or game.shape.states, among or game.shape.messages)
+        self._priors = 1 / among if among else game.state_chances[:, None, None, None]
+        # The receiver's table is transposed, so that its entries are the cells.
+        self._receiver = weights.receiver.T[:, :, None].copy()
+        self._sender: Floats | None = None
+        if weights.own_receiver is not None:
+            self._sender = np.moveaxis(weights.sender, 0, -1)[:, :, :, None].copy()
+
+    @staticmethod
+    def of(game: Game, weights: Weights, among: int | None) -> "Tables":
+        return (_Spilled if game.rule.spills else _Basic)(game, weights, among)
+
+    @abstractmethod
+    def chances(self, counts: Floats) -> Floats:
+        """Each cell's chance of a success in the round after `counts` more successes."""
+
+    @abstractmethod
+    def bounds(self, caps: Floats) -> tuple[Floats, Floats, NDArray[np.bool_] | None]:
+        """The least and the most of `chances` for counts up to `caps`, and the cells, if any, whose
+        successes cannot be counted without their order."""
+
+    @abstractmethod
+    def reinforce(self, counts: Floats, last: Floats) -> None:
+        """Learn from `counts` successes in any order, and then from the `last`."""
+
+    def weights(self, runs: Indices) -> Weights:
+        """Copies, laid out as in a block's state."""
+        receiver = self._receiver.take(runs, -1)[:, :, 0]
+        if self._sender is None:
+            return Weights(receiver.transpose(2, 0, 1)[:, None], None)
+        return Weights(self._sender.take(runs, -1)[:, :, :, 0].transpose(3, 0, 1, 2), receiver.T)
+
+    def keep(self, runs: Indices) -> None:
+        self._receiver = self._receiver.take(runs, -1)
+        self._sender = None if self._sender is None else self._sender.take(runs, -1)
+
+    def _as_table(self, by_cell: Floats) -> Floats:
+        return by_cell.reshape(self._open + by_cell.shape[1:])
+
+    def _joint(self, message_shares: Floats, act_shares: Floats) -> Floats:
+        act_shares *= message_shares
+        act_shares *= self._priors
+        return _by_cell(act_shares)
+
+
+def _by_cell(table: NDArray[Any]) -> NDArray[Any]:
+    return table.reshape(-1, *table.shape[2:])
+
+
+class _Basic(Tables):
+    """A success adds the reward to the weights used, and nothing else changes."""
+
+    def chances(self, counts: Floats) -> Floats:
+        rise = self._rise(counts)
+        receiver = self._receiver + rise
+        if self._sender is None:
+            messages = _shares(receiver, _BY_SIGNAL)
+        else:
+            messages = over_messages(_shares(self._sender + self._by_sender(rise), _BY_SIGNAL))
+        receiver /= _sum(receiver, _BY_STATE)
+        return self._joint(messages, receiver)
+
+    def bounds(self, caps: Floats) -> tuple[Floats, Floats, None]:
+        rise = self._rise(caps)
+        if self._sender is None:
+            low, high = _share_bounds(self._receiver, rise, _BY_SIGNAL)
+        else:
+            by_sender = _share_bounds(self._sender, self._by_sender(rise), _BY_SIGNAL)
+            low, high = map(over_messages, by_sender)
+        act_low, act_high = _share_bounds(self._receiver, rise, _BY_STATE)
+        return self._joint(low, act_low), self._joint(high, act_high), None
+
+    def reinforce(self, counts: Floats, last: Floats) -> None:
+        rise = self._rise(counts + last)
+        self._receiver += rise
+        if self._sender is not None:
+            self._sender += self._by_sender(rise)
+
+    def _rise(self, counts: Floats) -> Floats:
+        reward = self._game.reward
+        return self._as_table(counts if reward == 1 else counts * reward)
+
+    def _by_sender(self, rise: Floats) -> Floats:
+        """What each weight of each sender gains, when the cells gain this."""
+        states, signals, senders = self._game.shape
+        split = (
+            rise.reshape(states, signals**k, signals, -1, *rise.shape[2:]) for k in range(senders)
+        )
+        return np.array([np.add.reduce(digits, (1, 3)) for digits in split])
+
+
+class _Spilled(Tables):
+    """One sender with spill-over, and with inhibition where `Game.can_leap` allows it."""
+
+    def chances(self, counts: Floats) -> Floats:
+        table = self._changed(self._in_play, self._as_table(counts))
+        return self._joint(_shares(table, _BY_SIGNAL), _shares(table, _BY_STATE))
+
+    def bounds(self, caps: Floats) -> tuple[Floats, Floats, NDArray[np.bool_] | None]:
+        weights, table = self._in_play, self._as_table(caps)
+        rise, least = self._rise(table), None
+        if self._game.inhibition:
+            least = np.maximum(weights - self._fall(table), EMPTY)
+        low, high = _share_bounds(weights, rise, _BY_SIGNAL, least)
+        act_low, act_high = _share_bounds(weights, rise, _BY_STATE, least)
+        # Where a weight may meet the floor, a success before that differs from one after it.
+        floored = None if least is None else _by_cell(least == EMPTY)
+        return self._joint(low, act_low), self._joint(high, act_high), floored
+
+    def reinforce(self, counts: Floats, last: Floats) -> None:
+        whole = np.zeros_like(self._receiver)
+        for successes in (counts, last) if self._game.inhibition else (counts + last,):
+            whole[: self._open[0], : self._open[1]] = self._as_table(successes)
+            self._receiver = self._changed(self._receiver, whole)
 
     @property
-    def sender(self) -> Floats:
-        return self.receiver[None] if self.own_sender is None else self.own_sender
+    def _in_play(self) -> Floats:
+        return self._receiver[: self._open[0], : self._open[1]]
 
-    def chances(self) -> Floats:
-        """Each cell's chance of a success in the next round."""
-        return self._joint(shares(self.sender), self.receiver / total(self.receiver))
+    def _changed(self, weights: Floats, counts: Floats) -> Floats:
+        change = self._rise(counts)
+        if self._game.inhibition:
+            change -= self._fall(counts)
+        change += weights
+        return np.maximum(change, EMPTY, out=change)
 
-    def bounds(self, gains: Floats) -> tuple[Floats, Floats]:
-        """The least and the most of `chances` while each cell gains at most its `gains`."""
-        sender_low, sender_high = _share_bounds(self.sender, self._by_sender(gains), 2)
-        receiver_low, receiver_high = _share_bounds(self.receiver, gains, 0)
-        return self._joint(sender_low, receiver_low), self._joint(sender_high, receiver_high)
+    def _rise(self, counts: Floats) -> Floats:
+        likeness, (states, signals) = self._game.likeness, counts.shape[:2]
+        across = likeness.reward * likeness.rows[:states, :states].T @ counts.reshape(states, -1)
+        spilled = likeness.columns[:signals, :signals].T @ across.reshape(states, signals, -1)
+        return np.reshape(spilled, counts.shape)
 
-    def reinforce(self, gains: Floats) -> None:
-        np.add(self.receiver, gains, out=self.receiver)
-        if self.own_sender is not None:
-            np.add(self.own_sender, self._by_sender(gains), out=self.own_sender)
-
-    def reinforce_one(self, cells: Indices, runs: Indices, gains: Floats) -> None:
-        """As `reinforce`, for one cell in each of some runs."""
-        self.receiver.reshape(-1, self.receiver.shape[-1])[cells, runs] += gains
-        if self.own_sender is not None:
-            senders, states, signals, _ = self.own_sender.shape
-            state, *sent = np.unravel_index(cells, (states, *[signals] * senders))
-            self.own_sender[np.arange(senders)[:, None], state, sent, runs] += gains
-
-    def _joint(self, sender_shares: Floats, receiver_shares: Floats) -> Floats:
-        receiver_shares *= over_messages(sender_shares)
-        receiver_shares *= self.priors
-        return receiver_shares
-
-    def _by_sender(self, gains: Floats) -> Floats:
-        """What each weight of each sender gains, when the cells gain this."""
-        senders, states, signals, runs = self.sender.shape
-        if senders == 1:
-            return gains[None]
-        split = (gains.reshape(states, signals**k, signals, -1, runs) for k in range(senders))
-        return np.array([total(total(digits, 3), 1) for digits in split])
-
-
-def _share_bounds(weights: Floats, gains: Floats, axis: int) -> tuple[Floats, Floats]:
-    """A share is least if only its rivals along `axis` gain, and most if only it gains."""
-    keep_axis = (slice(None),) * axis + (None,)
-    urns = total(weights, axis)[keep_axis]
-    # Rivals' gains first: a tiny urn would be lost in rounding beside the share's own gain.
-    low = total(gains, axis)[keep_axis] - gains
-    low += urns
-    np.divide(weights, low, out=low)
-    high = weights + gains
-    high /= urns + gains
-    return low, high
+    def _fall(self, counts: Floats) -> Floats:
+        rivals = _sum(counts, _BY_STATE) - counts
+        rivals += _sum(counts, _BY_SIGNAL) - counts
+        return rivals * self._game.inhibition

@@ -33,7 +33,9 @@ def over_messages(by_sender: Floats) -> Floats:
     """From a factor for each sender, state and signal, the product for each state and message."""
     product: Floats = by_sender[0]
     for factor in by_sender[1:]:
-        product = (product[:, :, None] * factor[:, None]).reshape(len(factor), -1, factor.shape[-1])
+        product = (product[:, :, None] * factor[:, None]).reshape(
+            len(factor), -1, *factor.shape[2:]
+        )
     return product
 
 

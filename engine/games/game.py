@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.report import Arrays
 from engine.statistics import Floats
 
 Indices = NDArray[np.intp]
+Payoffs = Floats | NDArray[np.bool_]  # Without a table of payoffs, whether the round succeeded.
 
 # Weights are floored here and not at 0. It vanishes in any sum with a real weight, and a row of
 # nothing else is uniform, which is the rule for an empty row, at no cost in the inner loop.
@@ -35,6 +37,29 @@ class Shape(NamedTuple):
     def weights(self) -> int:
         return self.senders * self.states * self.signals + self.cells
 
+    def among(self, count: int | None) -> "Shape":
+        """The part of the game that is in play."""
+        return Shape(count, count) if count else self
+
+
+class Phase(NamedTuple):
+    start: int  # Rounds before it.
+    rounds: int
+    among: int | None = None  # Only this many of the first items are in play; None: all.
+
+    @property
+    def end(self) -> int:
+        return self.start + self.rounds
+
+
+class Likeness(NamedTuple):
+    """How a success spreads over one table."""
+
+    rows: Floats
+    columns: Floats
+    inhibition: float
+    reward: float
+
 
 class Rule(NamedTuple):
     """Which parts of the learning rule are at work. Games that agree here run the same code."""
@@ -49,11 +74,6 @@ class Rule(NamedTuple):
     def only_successes_count(self) -> bool:
         """Whether weights change only when the act is the state, and alike for both players."""
         return not (self.bush_mosteller or self.forgets or self.punishes or self.pays_by_table)
-
-    @property
-    def can_leap(self) -> bool:
-        """Whether a success adds one fixed amount to the weights used, and nothing else moves."""
-        return self.only_successes_count and not self.spills
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +106,30 @@ class Game:
         """Whether the receiver's table always equals the transpose of the sender's."""
         return self.shape.senders == 1 and self.rule.only_successes_count
 
+    @cached_property
+    def likeness(self) -> Likeness:
+        """For a sender's table, in a game with spill-over."""
+        assert self.state_similarity is not None
+        assert self.signal_similarity is not None
+        return Likeness(self.state_similarity, self.signal_similarity, self.inhibition, self.reward)
+
+    def can_leap(self, among: int | None) -> bool:
+        """Whether the weights follow from the counts of successes, whatever their order."""
+        if not self.rule.spills:
+            return self.rule.only_successes_count
+        if not self.mirrored or not self.inhibition:
+            return self.mirrored
+        # Order matters to a weight that is lifted and also pushed against the floor. Leaps watch
+        # for that in the weights in play, so the others must each move one way only.
+        spills = [
+            (table - np.eye(len(table)))[:among]
+            for table in (self.likeness.rows, self.likeness.columns)
+        ]
+        return all(
+            not spill[:, :among].any() and self.reward * spill.max() <= self.inhibition
+            for spill in spills
+        )
+
     @property
     def state_chances(self) -> Floats:
         states = self.shape.states
@@ -105,9 +149,9 @@ class Game:
     @cached_property
     def most_spilled_cells(self) -> int:
         """How many weights one reward can reach through similarity."""
-        if self.state_similarity is None or self.signal_similarity is None:
+        if not self.rule.spills:
             return 0
-        tables = self.state_similarity, self.signal_similarity
+        tables = self.likeness.rows, self.likeness.columns
         states, signals = (int(np.count_nonzero(table, axis=1).max()) for table in tables)
         return states * int(signals**self.shape.senders + signals * self.shape.senders)
 
@@ -125,6 +169,15 @@ class Game:
 class Weights(NamedTuple):
     sender: Floats  # Run, sender, state, signal.
     own_receiver: Floats | None  # Run, message, act. None where it mirrors the sender.
+
+    @staticmethod
+    def within(arrays: Arrays) -> "Weights":
+        return Weights(arrays["sender"], arrays.get("receiver"))
+
+    def named(self) -> Arrays:
+        """As they stand in a block's state."""
+        own = {} if self.own_receiver is None else {"receiver": self.own_receiver}
+        return {"sender": self.sender, **own}
 
     @property
     def receiver(self) -> Floats:

@@ -1,170 +1,150 @@
-"""Many rounds of the basic game decided at once, with the same distribution as playing them.
+"""Many rounds of a game decided at once, with the same distribution as playing them.
 
-While no cell has more successes than its cap, each outcome's chance stays above a fixed `low`. So
-a round is either sure, and drawn from the lows whatever the weights, or with the remaining chance
-doubtful. A leap decides sure rounds by one multinomial draw. It ends at the first doubtful round,
-which is played at the true weights, or at the first success past a cap, or at its horizon.
-docs/games.md has the argument. Arrays have the run on their last axis.
+While no cell has more successes than its cap, each outcome's chance stays above a fixed low. So a
+round is either sure, and drawn from the lows whatever the weights, or else doubtful, and played at
+the true weights. A stretch is a multinomial draw of sure rounds and the doubtful round after them.
+A leap is one or more stretches, cut short at its horizon or at the first success past a cap.
+docs/games.md has the argument.
+
+Arrays have three axes: the outcome (each cell, then failure), the stretch, and the run.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.games.bounds import Tables
-from engine.games.chances import run_last, total
 from engine.games.game import Indices
-from engine.games.rounds import Block
-from engine.report import Arrays
 from engine.statistics import Floats
 
 # These tune speed alone: leaps are exact at any values.
 SURE_FROM = 0.05  # A cell with fewer successes expected in a horizon is left to doubtful rounds.
 CAP_MARGIN = 2.5  # Standard deviations above the successes expected.
-_DOUBTS_IN_HORIZON = 1.3
-_FIRST_HORIZON = 16.0
 
 
-class Leapers:
-    """The unfinished runs of a batch. Each leaps at its own pace, and `runs` is kept by `store`."""
-
-    def __init__(self, blocks: Sequence[Block], runs: Arrays) -> None:
-        sizes = [block.runs for block in blocks]
-        self._runs = runs
-        self._rngs = [block.rng for block in blocks]
-        self.places = np.arange(sum(sizes))  # In `runs`.
-        self.block_of = np.arange(len(blocks)).repeat(sizes)
-        self.played: Indices = runs["played"].copy()
-        self._successes: Floats = runs["earned"][:, 0].copy()
-        self._reward = np.array([block.game.reward for block in blocks]).repeat(sizes)
-        priors = np.array([block.game.state_chances for block in blocks]).T.repeat(sizes, 1)
-        sender = run_last(runs["sender"])
-        if "receiver" in runs:
-            self._tables = Tables(priors[:, None], runs["receiver"].T.copy(), sender)
-        else:
-            self._tables = Tables(priors[:, None], sender[0], None)
-        if "horizon" not in runs:
-            runs["horizon"] = np.full(sum(sizes), _FIRST_HORIZON)
-            runs["recent"] = self._tables.chances().T.copy()
-        self._horizon: Floats = runs["horizon"].copy()
-        self._recent: Floats = runs["recent"].T.copy()  # Chances at most one round old.
-        self._parts = list(self._by_block(self.block_of))
-
-    def weights(self, chosen: Indices) -> Arrays:
-        """Copies of some runs' weights, laid out as in a block's state."""
-        tables = self._tables
-        weights = {"sender": tables.sender.take(chosen, -1).transpose(3, 0, 1, 2)}
-        if tables.own_sender is not None:
-            weights["receiver"] = tables.receiver.take(chosen, -1).T
-        return weights
-
-    def store(self, chosen: Indices) -> None:
-        """Write some runs back to `runs`, and leap on without them."""
-        values = self.weights(chosen) | {
-            "played": self.played[chosen],
-            "earned": self._successes[chosen, None],
-            "horizon": self._horizon[chosen],
-            "recent": self._recent.take(chosen, -1).T,
-        }
-        for name, value in values.items():
-            self._runs[name][self.places[chosen]] = value
-        others = np.delete(np.arange(len(self.places)), chosen)
-
-        def kept(array: NDArray[Any]) -> NDArray[Any]:
-            return array.take(others, -1)
-
-        priors, receiver, sender = self._tables
-        self._tables = Tables(kept(priors), kept(receiver), None if sender is None else kept(sender))
-        self.places, self.block_of = kept(self.places), kept(self.block_of)
-        self.played, self._successes = kept(self.played), kept(self._successes)
-        self._reward, self._horizon = kept(self._reward), kept(self._horizon)
-        self._recent = kept(self._recent)
-        self._parts = list(self._by_block(self.block_of))
-
-    def leap(self, until: Indices) -> None:
-        """Move every run on by at least one round, and at most to its round in `until`."""
-        tables, count = self._tables, len(self.places)
-        room = until - self.played
-        horizon = np.minimum(np.ceil(self._horizon), room)
-        caps, low, doubt, drift = self._plan(horizon)
-
-        luck = np.concatenate([rng.random((own.stop - own.start, 2)) for rng, own in self._parts])
-        before_doubt = np.log1p(-luck[:, 0]) / np.log1p(-doubt)  # Geometric, once rounded down.
-        doubtful = before_doubt < horizon
-        rounds = np.minimum(before_doubt, horizon).astype(np.intp)
-
-        odds = (low / np.maximum(total(low), 1e-300)).T
-        drawn = [rng.multinomial(rounds[own], odds[own]) for rng, own in self._parts]
-        counts = drawn[0] if len(drawn) == 1 else np.concatenate(drawn)
-        successes = counts.T[:-1].astype(np.float64, order="C")
-        if (past_cap := successes > caps).any():
-            (cut,) = past_cap.any(axis=0).nonzero()
-            for rng, own in self._by_block(self.block_of[cut]):
-                counts[cut[own]] = up_to_first_excess(counts[cut[own]], caps[:, cut[own]].T, rng)
-            successes[:, cut] = counts[cut, :-1].T
-            rounds[cut], doubtful[cut] = counts[cut].sum(axis=1), False
-        self._successes += rounds - counts[:, -1]
-        successes *= self._reward
-        tables.reinforce(successes.reshape(tables.receiver.shape))
-
-        self._recent = tables.chances()
-        running = self._recent.reshape(-1, count) - low[:-1]
-        np.add.accumulate(running, 0, None, running)
-        cell = np.add.reduce(running <= luck[:, 1] * doubt, 0)
-        (won,) = (doubtful & (cell < len(running))).nonzero()
-        tables.reinforce_one(cell[won], won, self._reward[won])
-        self._successes[won] += 1
-        self.played += rounds
-        self.played += doubtful
-
-        # Drift grows with the horizon, so their product grows with its square. The doubt of rare
-        # cells is left out: it falls as the horizon grows, and must not keep the horizon small.
-        longer = np.sqrt(_DOUBTS_IN_HORIZON / np.maximum(drift * horizon, 1e-9)) * horizon
-        self._horizon = np.minimum(longer, 2 * np.minimum(self._horizon, self.played))
-
-    def _plan(self, horizon: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """The cells' caps; the lows of the cells and then of failure; the doubt, and the part of
-        it that comes from sure cells."""
-        expected = self._recent * horizon
-        sure = (expected > SURE_FROM).astype(np.float64)
-        caps = np.sqrt(expected)
-        caps *= CAP_MARGIN
-        caps += expected
-        caps += 1
-        caps *= sure
-        least, most = self._tables.bounds(caps * self._reward)
-        count = len(horizon)
-        caps, sure, least, most = (each.reshape(-1, count) for each in (caps, sure, least, most))
-        low = np.empty((len(caps) + 1, count))
-        np.multiply(least, sure, out=low[:-1])
-        np.maximum(1 - total(most), 0, out=low[-1])
-        doubt = np.minimum(np.maximum(1 - total(low), 1e-18), 1 - 1e-16)
-        most -= least
-        most *= sure
-        return caps, low, doubt, total(most)
-
-    def _by_block(self, block_of: Indices) -> Iterator[tuple[np.random.Generator, slice]]:
-        borders = block_of.searchsorted(np.arange(len(self._rngs) + 1)).tolist()
-        for rng, (start, stop) in zip(self._rngs, pairwise(borders), strict=True):
-            if stop > start:
-                yield rng, slice(start, stop)
+class Plan(NamedTuple):
+    caps: Floats
+    low: Floats
+    doubt: Floats  # By run: the chance that a round is doubtful.
+    drift: Floats  # By run: the part of the doubt that a shorter horizon would shrink.
 
 
-def up_to_first_excess(counts: Indices, caps: Floats, rng: np.random.Generator) -> Indices:
-    """The counts up to and including the first success past a cap, with rounds in random order.
+class Leap(NamedTuple):
+    rounds: Indices
+    successes: Floats
+    chances: Floats  # Of the cells, near the leap's end.
 
-    Rows are runs, and the last column of `counts` is failure, which has no cap. If every round
-    gets a uniform time, the k-th of n falls at a Beta(k, n − k + 1) time, with the k − 1 before it
-    uniform up to there.
+
+def plan(tables: Tables, chances: Floats, horizon: Floats) -> Plan:
+    """Caps and lows for `horizon` rounds. The `chances` need only be about right."""
+    expected = chances * horizon
+    sure = (expected > SURE_FROM).astype(np.float64)
+    caps = np.sqrt(expected)
+    caps *= CAP_MARGIN
+    caps += expected
+    caps += 1
+    caps *= sure
+    least, most, ordered = tables.bounds(caps)
+    low = np.empty((len(caps) + 1, *caps.shape[1:]))
+    np.multiply(least, sure, out=low[:-1])
+    np.maximum(1 - np.add.reduce(most), 0, out=low[-1])
+    most *= sure
+    most -= low[:-1]
+    if ordered is not None:
+        caps[ordered] = low[:-1][ordered] = 0
+    doubt = np.minimum(np.maximum(1 - np.add.reduce(low)[0], 1e-18), 1 - 1e-16)
+    return Plan(caps, low, doubt, np.add.reduce(most)[0])
+
+
+def leap(
+    tables: Tables, planned: Plan, horizon: Floats, stretches: int, rng: np.random.Generator
+) -> Leap:
+    """Decide from 1 to `horizon` rounds of each run, and reinforce `tables`."""
+    caps, low, doubt, _ = planned
+    size = stretches, len(horizon)
+    waits = np.floor(rng.standard_exponential(size) / -np.log1p(-doubt))  # Geometric, from 0.
+    np.minimum(waits, horizon, out=waits)
+    left_after = horizon - np.add.accumulate(waits + 1)
+    doubtful = left_after >= 0
+    sure_rounds = np.maximum(np.minimum(waits, left_after + waits + 1), 0).astype(np.intp)
+    odds = low / np.maximum(np.add.reduce(low), 1e-300)
+    drawn = rng.multinomial(sure_rounds, odds[:, 0].T)
+    counts = drawn.transpose(2, 0, 1).astype(np.float64, order="C")
+    luck = rng.random(size) * doubt
+
+    before = counts if stretches == 1 else np.add.accumulate(counts, 1)
+    chances = tables.chances(before[:-1])
+    outcome = _doubtful_outcome(chances, low, luck)
+    if stretches > 1:
+        # That guess left out the earlier doubtful rounds. With the guesses put in, each stretch is
+        # right up to and including the first whose outcome changes, and the leap ends there.
+        guess = outcome
+        guessed = np.add.accumulate(_marked(guess, len(low)), 1)
+        ends = np.logical_or.reduce(before[:-1] + guessed[:-1] > caps) | ~doubtful
+        before[:, 1:] += guessed[:, :-1]
+        chances = tables.chances(before[:-1])
+        outcome = _doubtful_outcome(chances, low, luck)
+        ends |= outcome != guess
+        ends[-1] = True
+        last = ends.argmax(0) * size[1] + np.arange(size[1])
+        before, counts, chances = (
+            each.reshape(len(each), 1, -1).take(last, -1) for each in (before, counts, chances)
+        )
+        outcome, doubtful = outcome.take(last)[None], doubtful.take(last)[None]
+
+    (cut,) = np.logical_or.reduce(before[:-1, 0] > caps[:, 0]).nonzero()
+    if len(cut):
+        stretch = counts[:, 0, cut]
+        earlier = before[:, 0, cut] - stretch
+        kept, outcome[0, cut] = _before_excess(stretch, caps[:, 0, cut] - earlier[:-1], rng)
+        before[:, 0, cut], doubtful[0, cut] = earlier + kept, True
+
+    won = doubtful & (outcome < len(caps))
+    tables.reinforce(before[:-1], _marked(outcome, len(caps), won))
+    successes = np.add.reduce(before[:-1])
+    rounds = (successes + before[-1] + doubtful)[0].astype(np.intp)
+    return Leap(rounds, (successes + won)[0], chances)
+
+
+def next_horizon(planned: Plan, horizon: Floats, stretches: int) -> Floats:
+    """The horizon that should just hold the stretches. Drift grows in proportion to it.
+
+    The doubt of rare cells is left out: only a longer horizon makes them sure, so they must not
+    keep it short.
     """
-    allowed = counts.copy()
-    allowed[:, :-1] = np.minimum(counts[:, :-1], caps)
+    return np.sqrt((stretches + 0.3) * horizon / np.maximum(planned.drift, 1e-18))
+
+
+def _doubtful_outcome(chances: Floats, low: Floats, luck: Floats) -> Indices:
+    running = chances - low[:-1]
+    if luck.size < 256:
+        np.add.accumulate(running, 0, None, running)
+    else:  # The same, and quicker for long rows.
+        for earlier, later in zip(running, running[1:], strict=False):
+            later += earlier
+    outcome: Indices = np.add.reduce(running <= luck, 0, np.intp)
+    return outcome
+
+
+def _marked(outcome: Indices, outcomes: int, where: NDArray[np.bool_] | bool = True) -> Floats:
+    """A count of 1 for each outcome. One that is out of range must be masked by `where`."""
+    marks = np.zeros((outcomes, *outcome.shape))
+    marks.put(outcome.ravel() * outcome.size + np.arange(outcome.size), where, "wrap")
+    return marks
+
+
+def _before_excess(
+    counts: Floats, caps: Floats, rng: np.random.Generator
+) -> tuple[Indices, Indices]:
+    """With the rounds in random order: the counts before the first success past a cap, and its cell.
+
+    If every round gets a uniform time, the k-th of n falls at a Beta(k, n − k + 1) time, and the
+    k − 1 before it are uniform up to there.
+    """
+    allowed = counts.astype(np.intp)
+    allowed[:-1] = np.minimum(counts[:-1], caps)
     excess = counts > allowed
     times = np.ones(counts.shape)
     times[excess] = rng.beta(allowed[excess] + 1, (counts - allowed)[excess])
-    kept = rng.binomial(allowed, times.min(axis=1, keepdims=True) / times)
-    kept[np.arange(len(kept)), times.argmin(axis=1)] += 1
-    return kept
+    return rng.binomial(allowed, times.min(axis=0) / times), times.argmin(axis=0)

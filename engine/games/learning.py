@@ -4,25 +4,16 @@ from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.games.game import EMPTY, Game, Indices
-from engine.games.spill import Likeness, spill_over
+from engine.games.game import EMPTY, Game, Indices, Likeness, Payoffs
+from engine.games.spill import spill_over
 from engine.games.urns import Urns
 from engine.statistics import Floats
 
-Payoffs = Floats | NDArray[np.bool_]
 
-
-def sender_likeness(game: Game) -> Likeness:
-    assert game.state_similarity is not None
-    assert game.signal_similarity is not None
-    return Likeness(game.state_similarity, game.signal_similarity, game.inhibition, game.reward)
-
-
-def receiver_likeness(game: Game) -> Likeness:
+def _receiver_likeness(game: Game) -> Likeness:
     """Two messages are as similar as the product of their signals' similarities."""
-    sender = sender_likeness(game)
+    sender = game.likeness
     messages = reduce(np.kron, [sender.columns] * game.shape.senders)
     return sender._replace(rows=messages, columns=sender.rows)
 
@@ -44,8 +35,8 @@ class Learner:
         kept = per_run([1 - game.forgetting for game in games])
         self._kept = np.repeat(kept[:, None], self.urns.width, axis=1)
         if rule.spills:
-            likeness = sender_likeness if sends else receiver_likeness
-            self._spill = spill_over(tables, [likeness(game) for game in games], block_of)
+            likenesses = [game.likeness if sends else _receiver_likeness(game) for game in games]
+            self._spill = spill_over(tables, likenesses, block_of)
 
     def learn(self, rows: Indices, cells: Indices, payoff: Payoffs) -> None:
         """`rows` were drawn from last, and `cells` are the weights used, in `urns.flat`."""

@@ -10,9 +10,9 @@ import numpy as np
 from engine.corpus import Corpus
 from engine.figures import Figure, Lines, Series
 from engine.games.chances import Chances
-from engine.games.game import Game
+from engine.games.game import Game, Phase, Weights
 from engine.games.parameters import LewisParameters
-from engine.games.stepper import GameModel, Phase, weights_in
+from engine.games.stepper import GameModel
 from engine.model import Metric
 from engine.report import Arrays, Report
 from engine.statistics import Measure, mean_of, share_of
@@ -43,7 +43,7 @@ class Lewis(GameModel[LewisParameters]):
         self.shape = parameters.shape
         super().__init__(replace(parameters, signals=self.shape.signals))
         self.runs = parameters.runs
-        self.phases = [Phase(parameters.rounds)]
+        self.phases = [Phase(0, parameters.rounds)]
 
     @cached_property
     def game(self) -> Game:
@@ -82,10 +82,10 @@ class Lewis(GameModel[LewisParameters]):
         ]
 
     @classmethod
-    def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, played: int) -> Arrays:
+    def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, phase: Phase) -> Arrays:
         games, counts = [cell.game for cell, _ in cells], [count for _, count in cells]
         priors = np.array([game.state_chances for game in games]).T.repeat(counts, axis=1)
-        chances = Chances.of(weights_in(runs))
+        chances = Chances.of(Weights.within(runs))
         information = chances.information(priors)
         if not games[0].rule.pays_by_table:
             success = chances.success(priors)
@@ -102,7 +102,7 @@ class Lewis(GameModel[LewisParameters]):
 
     def units(self, state: Arrays) -> Arrays:
         played = state["played"]
-        seen = self.observe([(self, len(played))], state, int(played.min()))
+        seen = self.observe([(self, len(played))], state, self.phases[0])
         successes, payoffs = state["earned"].T / np.where(played > 0, played, np.nan)
         rewards = {"expected_reward": seen["reward"], "cumulative_reward": payoffs}
         return {

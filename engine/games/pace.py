@@ -1,32 +1,30 @@
 """Rough guesses of what work costs. They stand in for the clock, on which no number may depend.
 
-`first_leap` decides how a block uses its random numbers, so a change to it or to the guesses under
-it changes the results of a seed, though not their distribution.
+`first_leap` and `stretches` decide how a block uses its random numbers. A change to them, or to
+the guesses under them, changes the results of a seed, though not their distribution.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from engine.games.game import Game, Indices, Shape
-from engine.statistics import Floats
+from engine.games.game import Game, Indices, Phase, Shape
 
 STRIDE_SECONDS = 0.04
 
-
-def _basic_round_seconds(shape: Shape, runs: int) -> float:
-    choices = shape.senders * (shape.signals + 8) + shape.states
-    return 15e-6 + runs * 3e-9 * choices
+_ROUND_CALLS = 15e-6  # What numpy's calls cost, however few the runs.
+_LEAP_CALLS = 250e-6
+_MOST_STRETCHES = 64
+_LEAP_SCALE = 0.7  # After n rounds, one stretch holds about this times √n rounds.
+_LEAST_LEAPS = 100  # Each sample point ends a leap.
 
 
 def round_seconds(game: Game, runs: int) -> float:
     """For one round of a batch."""
-    rule, shape = game.rule, game.shape
-    seconds = _basic_round_seconds(shape, runs) * (1 if rule.only_successes_count else 1.5)
-    return seconds + runs * 1.5e-9 * game.most_spilled_cells
-
-
-def leap_seconds(shape: Shape, runs: int, blocks: int = 1) -> float:
-    """For one leap of a batch."""
-    return 100e-6 + blocks * 20e-6 + runs * (100e-9 * shape.states + 30e-9 * shape.cells)
+    states, signals, senders = game.shape
+    draws = 3e-9 * (senders * (signals + 6) + states)
+    rule = 1 if game.rule.only_successes_count else 1.5
+    return rule * (_ROUND_CALLS + runs * draws) + runs * 1.5e-9 * game.most_spilled_cells
 
 
 def rounds_in_stride(game: Game, runs: int) -> int:
@@ -38,19 +36,60 @@ def rounds_in_sample(game: Game, runs: int) -> int:
     return int((200e-6 + runs * 8e-9 * game.shape.weights) / round_seconds(game, runs))
 
 
-def _leap_scale(shape: Shape) -> float:
-    """After n rounds, a leap decides about this times √n more."""
-    return 0.5
+def _stretch_seconds(shape: Shape) -> float:
+    return 150e-9 * shape.states + 35e-9 * shape.cells
 
 
-def first_leap(shape: Shape, runs: int) -> int:
-    """The round from which leaping is cheaper than playing."""
-    rounds_in_leap = leap_seconds(shape, runs) / _basic_round_seconds(shape, runs)
-    return int((rounds_in_leap / _leap_scale(shape)) ** 2)
+def stretches(shape: Shape, runs: int) -> int:
+    """How many stretches a leap should have.
+
+    With k of them it goes √k times as far, for k times the arithmetic and the same number of calls.
+    That pays where few runs are left.
+    """
+    best = int(_LEAP_CALLS / (runs * _stretch_seconds(shape)))
+    return min(best, _MOST_STRETCHES) if best > 1 else 1
 
 
-def seconds(game: Game, runs: int, leaps_from: int, rounds: Indices) -> Floats:
-    """For a block to reach each of `rounds`."""
-    played = np.minimum(rounds, leaps_from)
-    leaps = 2 * (np.sqrt(rounds) - np.sqrt(played)) / _leap_scale(game.shape)
-    return np.asarray(played * round_seconds(game, runs) + leaps * leap_seconds(game.shape, runs))
+def leap_seconds(shape: Shape, runs: int, stretches: int) -> float:
+    return _LEAP_CALLS + runs * stretches * _stretch_seconds(shape)
+
+
+def _seconds_per_root(game: Game, phase: Phase, runs: int) -> float:
+    """Leaping from round a to round b of a phase takes about this times √b − √a."""
+    shape = game.shape.among(phase.among)
+    count = stretches(shape, runs)
+    return 2 * leap_seconds(shape, runs, count) / (_LEAP_SCALE * count**0.5)
+
+
+def first_leap(game: Game, phase: Phase, runs: int) -> int:
+    """How many of a phase's rounds a block plays one by one before it leaps, if it does."""
+    # Small blocks may share the calls of their rounds, but never those of their leaps.
+    playing = round_seconds(game, runs) - 0.75 * _ROUND_CALLS
+    per_root = _seconds_per_root(game, phase, runs)
+    even = int((per_root / 2 / playing) ** 2)
+    leaping = per_root * (phase.rounds**0.5 - even**0.5) + _LEAST_LEAPS * _LEAP_CALLS
+    pays = even < phase.rounds and leaping < (phase.rounds - even) * playing
+    return even if pays and game.can_leap(phase.among) else phase.rounds
+
+
+class Course:
+    """How a block of `runs` runs gets through its phases, and what that costs."""
+
+    def __init__(self, game: Game, phases: Sequence[Phase], runs: int) -> None:
+        self.leaps_from = {phase: phase.start + first_leap(game, phase, runs) for phase in phases}
+        rounds, seconds = [np.zeros(1)], [np.zeros(1)]
+        for phase, leaps_from in self.leaps_from.items():
+            played = leaps_from - phase.start
+            steps = np.linspace(
+                0, phase.rounds**0.5 - played**0.5, 20 if played < phase.rounds else 1
+            )
+            leaping = _seconds_per_root(game, phase, runs) * steps
+            rounds.append(phase.start + (played**0.5 + steps) ** 2)
+            seconds.append(seconds[-1][-1] + played * round_seconds(game, runs) + leaping)
+        self._rounds, self._seconds = np.concatenate(rounds), np.concatenate(seconds)
+        self.seconds = float(self._seconds[-1])
+
+    def share_done(self, played: Indices) -> float:
+        done = np.interp(played, self._rounds, self._seconds)
+        # A leap's cost is partly for each run, and partly for the block while any run is left.
+        return float(done.sum() / len(done) + done.min()) / 2 / self.seconds

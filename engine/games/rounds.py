@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.games.game import Game, Indices, Weights
-from engine.games.learning import Learner, Payoffs
+from engine.games.game import Game, Indices, Payoffs, Weights
+from engine.games.learning import Learner
 from engine.games.urns import Mirror
 from engine.statistics import Floats
 
@@ -79,23 +79,23 @@ class Players:
         states, luck = self._draws(count)
         senders = self._shape.senders
         rows = self._senders.urns.first_row + (states.repeat(senders, 1) if senders > 1 else states)
-        sender_luck = luck[:, :, 2:].reshape(count, -1)
+        sender_luck = luck[:, 2:].swapaxes(1, 2).reshape(count, -1)
         one_round = self._mirrored_round if isinstance(self._receiver, Mirror) else self._round
-        return list(map(one_round, states, rows, sender_luck, luck[:, :, 1]))
+        return list(map(one_round, states, rows, sender_luck, luck[:, 1]))
 
     def _draws(self, count: int) -> tuple[Indices, Floats]:
-        """The states of the next rounds, and uniform numbers by round, run and use."""
+        """The states of the next rounds, and uniform numbers by round, use and run."""
         uses = 2 + self._shape.senders
-        parts = [block.rng.random((count, block.runs, uses)) for block in self._blocks]
-        luck = parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
-        states = (luck[:, :, 0] * self._open_states).astype(np.intp)
+        parts = [block.rng.random((count, uses, block.runs)) for block in self._blocks]
+        luck = parts[0] if len(parts) == 1 else np.concatenate(parts, axis=2)
+        states = (luck[:, 0] * self._open_states).astype(np.intp)
         end = 0
         for (game, runs, _), part in zip(self._blocks, parts, strict=True):
             end += runs
             if game.priors is not None:
                 running = game.priors.cumsum()
                 borders = running[:-1] / running[-1]
-                states[:, end - runs : end] = borders.searchsorted(part[:, :, 0], side="right")
+                states[:, end - runs : end] = borders.searchsorted(part[:, 0], side="right")
         return states, luck
 
     def _mirrored_round(

@@ -1,32 +1,25 @@
 """Franke's update, for any similarities:
 
-    W[r', c'] = max(0, W[r', c'] + gain · sim(r, r') · sim(c, c') − inhibition · [one of r', c' is used])
+    W[r', c'] = max(0, W[r', c'] + gain · sim(r, r') · sim(c, c') − i · [r' = r xor c' = c])
 
 A batch holds several blocks, each with similarities and an inhibition of its own.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.games.game import EMPTY, Indices
+from engine.games.game import EMPTY, Indices, Likeness, Payoffs
 from engine.statistics import Floats
 
 # Up to this size it is quicker to add a whole table than to pick out the cells that change.
 SMALL_TABLE = 128
-
-
-class Likeness(NamedTuple):
-    rows: Floats
-    columns: Floats
-    inhibition: float
-    reward: float
+_TILE = 18_000  # Weights.
 
 
 class Spill(Protocol):
-    def __call__(self, cells: Indices, payoff: Floats | NDArray[np.bool_]) -> None:
+    def __call__(self, cells: Indices, payoff: Payoffs) -> None:
         """Update each table for the cell used, counted through the whole stack of tables."""
 
 
@@ -51,21 +44,31 @@ class _WholeTable:
         ]
         self._changes = np.concatenate([np.zeros((1, size)), *changes])  # First, a failure's.
         self._to_change = 1 + (block_of - np.arange(count)) * size
-        self._tables = tables.reshape(count, size)
-        self._change = np.empty_like(self._tables)
+        self._which = np.empty(count, dtype=np.intp)
         self._inhibits = any(each.inhibition for each in blocks)
+        # Tiles keep the scratch in cache. An array makes a quicker floor than a number does.
+        tile = min(count, _TILE // size)
+        change, floor = np.empty((tile, size)), np.full((tile, size), EMPTY)
+        self._tiles = []
+        for start in range(0, count, tile):
+            runs = slice(start, start + tile)
+            own = tables.reshape(count, size)[runs]
+            self._tiles.append(
+                (runs, self._which[runs], own, change[: len(own)], floor[: len(own)])
+            )
 
-    def __call__(self, cells: Indices, payoff: Floats | NDArray[np.bool_]) -> None:
-        which = cells + self._to_change
-        if payoff.dtype == np.bool_:
-            which *= payoff
-            self._changes.take(which, 0, self._change, "clip")
-        else:
-            self._changes.take(which, 0, self._change, "clip")
-            self._change *= payoff[:, None]
-        self._tables += self._change
-        if self._inhibits:
-            np.maximum(self._tables, EMPTY, out=self._tables)
+    def __call__(self, cells: Indices, payoff: Payoffs) -> None:
+        graded = payoff.dtype != np.bool_
+        np.add(cells, self._to_change, self._which)
+        if not graded:
+            self._which *= payoff
+        for runs, which, tables, change, floor in self._tiles:
+            self._changes.take(which, 0, change, "clip")
+            if graded:
+                change *= payoff[runs, None]
+            tables += change
+            if self._inhibits:
+                np.maximum(tables, floor, out=tables)
 
 
 class _Neighbours:
@@ -83,7 +86,7 @@ class _Neighbours:
         self._rival_rows = _steps_to_others(self._height) * self._width
         self._rival_columns = _steps_to_others(self._width)
 
-    def __call__(self, cells: Indices, payoff: Floats | NDArray[np.bool_]) -> None:
+    def __call__(self, cells: Indices, payoff: Payoffs) -> None:
         (paid,) = payoff.nonzero()
         cells, block = cells[paid], self._block_of[paid]
         row, column = np.divmod(cells % (self._height * self._width), self._width)

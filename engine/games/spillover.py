@@ -10,9 +10,9 @@ from engine.corpus import Corpus
 from engine.figures import Figure, Lines, Series
 from engine.games import atoms
 from engine.games.chances import Chances
-from engine.games.game import Game, Shape
+from engine.games.game import Game, Indices, Phase, Shape, Weights
 from engine.games.parameters import SpilloverParameters
-from engine.games.stepper import GameModel, Phase, weights_in
+from engine.games.stepper import GameModel
 from engine.model import Metric
 from engine.report import Arrays, Report
 from engine.statistics import Measure, exact, mean_of, share_of
@@ -50,13 +50,15 @@ class Spillover(GameModel[SpilloverParameters]):
     about = _ABOUT
     parameter_type = SpilloverParameters
     curves = ("reward", "p_compositional", "p_part")
+    remembers = ("code",)
 
     def __init__(self, parameters: SpilloverParameters, corpus: Corpus | None = None) -> None:
         super().__init__(parameters)
         items = parameters.atoms * (parameters.atoms + 1) // 2
         self.shape = Shape(items, items)
         self.runs = parameters.runs
-        phases = Phase(parameters.simple_rounds, parameters.atoms), Phase(parameters.full_rounds)
+        simple = Phase(0, parameters.simple_rounds, parameters.atoms)
+        phases = simple, Phase(simple.end, parameters.full_rounds)
         self.phases = [phase for phase in phases if phase.rounds]
 
     @property
@@ -90,42 +92,44 @@ class Spillover(GameModel[SpilloverParameters]):
     def metrics(cls, parameters: SpilloverParameters) -> Sequence[Metric]:
         return _METRICS
 
-    def start(self, block: int) -> Arrays:
-        state = super().start(block)
-        runs = len(state["run"])
-        # What the simple phase ended with, or has reached so far.
-        state["code"] = np.full((runs, self.parameters.atoms), atoms.NO_CODE)
-        state["unseen"] = np.full((runs, 2), np.nan)
-        return state
+    def _code(self, runs: Arrays) -> Indices:
+        """The code that the simple phase ended with, or else the one that the runs have now."""
+        if "code" in runs:
+            return runs["code"]
+        return atoms.code_of(Chances.of(Weights.within(runs), self.parameters.atoms))
+
+    def remembered(self, state: Arrays) -> Arrays:
+        code = self._code(state)
+        return {
+            "code": code,
+            "unseen": atoms.choices_in_pairs(state["sender"][:, 0], code).T.copy(),
+        }
 
     @classmethod
-    def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, played: int) -> Arrays:
-        """Also keeps `code` and `unseen` in `runs` up to date."""
-        first = cells[0][0]
-        given, weights = first.parameters, weights_in(runs)
-        simple = played <= given.simple_rounds
-        in_play = Chances.of(weights, given.atoms if simple else None)
-        if simple or not given.simple_rounds:
-            runs["code"] = atoms.code_of(in_play if simple else Chances.of(weights, given.atoms))
-        whole, part = choices = atoms.choices_in_pairs(weights.sender[:, 0], runs["code"])
-        if simple:
-            runs["unseen"] = choices.T.copy()
+    def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, phase: Phase) -> Arrays:
+        in_play = Chances.of(Weights.within(runs), phase.among)
+        code = atoms.code_of(in_play) if phase.among else cells[0][0]._code(runs)
+        whole, part = atoms.choices_in_pairs(runs["sender"][:, 0], code)
         reward = in_play.success(1 / len(in_play.message))
         return {"reward": reward, "p_compositional": whole, "p_part": part}
 
     def units(self, state: Arrays) -> Arrays:
-        weights, code, played = weights_in(state), state["code"], state["played"]
-        has_code = code[:, 0] != atoms.NO_CODE
-        past_simple = played >= self.parameters.simple_rounds
-        final = np.where(past_simple, atoms.choices_in_pairs(weights.sender[:, 0], code), np.nan)
-        success = Chances.of(weights).success(1 / self.shape.states)
+        code, played, simple_rounds = (
+            self._code(state),
+            state["played"],
+            self.parameters.simple_rounds,
+        )
+        now = atoms.choices_in_pairs(state["sender"][:, 0], code)
+        unseen = state.get("unseen", now.T).T.copy() if simple_rounds else np.full_like(now, np.nan)
+        success = Chances.of(Weights.within(state)).success(1 / self.shape.states)
+        final = np.where(played.min() >= simple_rounds, [*now, success], np.nan)
         return {
-            "has_code": np.where(played > 0, has_code, np.nan),
-            "p_compositional_unseen": state["unseen"][:, 0].copy(),
-            "p_part_unseen": state["unseen"][:, 1].copy(),
+            "has_code": np.where(played > 0, code[:, 0] != atoms.NO_CODE, np.nan),
+            "p_compositional_unseen": unseen[0],
+            "p_part_unseen": unseen[1],
             "p_compositional_final": final[0],
             "p_part_final": final[1],
-            "expected_success": np.where(past_simple, success, np.nan),
+            "expected_success": final[2],
         }
 
     def measure(self, units: Arrays) -> dict[str, Measure]:

@@ -3,35 +3,34 @@
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from itertools import chain
+from typing import ClassVar, Self
 
 import numpy as np
 
 from engine.games import pace
-from engine.games.batch import Batch, stacked
-from engine.games.leaps import Leapers
-from engine.games.game import Game, Indices, Shape, Weights, without_floor
+from engine.games.batch import Batch, stacked, sum_terms
+from engine.games.game import Game, Indices, Phase, Shape, Weights, without_floor
+from engine.games.leapers import Leapers
 from engine.games.rounds import Players
 from engine.model import Model, P
-from engine.randomness import generator, saved
+from engine.randomness import generator, restored, saved
 from engine.report import Arrays, Curve, Report
+from engine.statistics import Floats
 
 _BLOCK_RUNS = 1000
 _BLOCK_WEIGHTS = 2**20  # 8 MB. Scratch is a few times that.
 _BATCH_RUNS = 2000
 _BATCH_BLOCKS = 200
+_BATCH_LEAP_SECONDS = 1.0
 _POINTS = 100
-
-
-class Phase(NamedTuple):
-    rounds: int
-    among: int | None = None  # Only this many of the first items are in play; None: all.
 
 
 class GameModel(Model[P]):
     """A block's state holds its generator, its curves' sums, and arrays with a row for each run."""
 
     curves: ClassVar[tuple[str, ...]]
+    remembers: ClassVar[tuple[str, ...]] = ()  # What `observe` needs of `remembered`.
     shape: Shape
     runs: int
     phases: Sequence[Phase]
@@ -42,33 +41,34 @@ class GameModel(Model[P]):
 
     @classmethod
     @abstractmethod
-    def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, played: int) -> Arrays:
-        """Each run's value for every curve, and more. Each cell comes with its count of runs."""
+    def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, phase: Phase) -> Arrays:
+        """Each run's value for every curve. Each cell comes with how many of the runs are its."""
 
     @abstractmethod
     def units(self, state: Arrays) -> Arrays:
         """The columns that the metrics come from."""
 
+    def remembered(self, state: Arrays) -> Arrays:
+        """What to keep of the first phase, when a second follows: arrays with a row for each run."""
+        return {}
+
     @property
     def rounds(self) -> int:
-        return sum(phase.rounds for phase in self.phases)
+        return self.phases[-1].end
 
     @cached_property
     def points(self) -> Indices:
         """The rounds at which curves are sampled, closest where a phase begins."""
-        parts, start = [], 0
-        for rounds, _ in self.phases:
-            if len(self.phases) == 1:
-                steps = np.geomspace(1, rounds, _POINTS)
-            else:
-                steps = 1 + (rounds - 1) * np.linspace(0, 1, _POINTS // 2) ** 3
-            parts.append(start + np.rint(steps).astype(np.intp))
-            start += rounds
-        return np.unique(np.concatenate(parts))
+        if len(self.phases) == 1:
+            rounds = np.geomspace(1, self.rounds, _POINTS)
+        else:
+            steps = np.linspace(0, 1, _POINTS // 2) ** 3
+            rounds = np.ravel([each.start + 1 + (each.rounds - 1) * steps for each in self.phases])
+        return np.unique(np.rint(rounds).astype(np.intp))
 
-    def phase_of(self, round_number: int) -> Phase:
-        """The phase that a round, counted from 1, belongs to."""
-        return self.phases[0 if round_number <= self.phases[0].rounds else -1]
+    def phase_after(self, played: int) -> Phase:
+        """The phase of the next round, or the last phase if there is none."""
+        return self.phases[0 if played < self.phases[0].end else -1]
 
     @property
     def blocks(self) -> int:
@@ -77,138 +77,132 @@ class GameModel(Model[P]):
     def _runs_of(self, block: int) -> range:
         return range(self.runs * block // self.blocks, self.runs * (block + 1) // self.blocks)
 
+    @cached_property
+    def _courses(self) -> dict[int, pace.Course]:
+        """By the size of a block. Sizes differ by one run at most."""
+        sizes = {self.runs // self.blocks, -(-self.runs // self.blocks)}
+        return {runs: pace.Course(self.game, self.phases, runs) for runs in sizes}
+
     def cost(self, block: int) -> float:
-        runs = len(self._runs_of(block))
-        return float(pace.seconds(self.game, runs, self.leaps_from(runs), np.array(self.rounds)))
+        return self._courses[len(self._runs_of(block))].seconds
 
     @property
     def batch_key(self) -> Hashable:
         return self.name, self.shape, tuple(self.phases), self.game.rule
 
     def batch_share(self, block: int) -> float:
-        runs = len(self._runs_of(block))
-        weights = self.shape.weights
-        # A block also brings tables of payoffs and similarities.
+        runs, weights, last = len(self._runs_of(block)), self.shape.weights, self.phases[-1]
+        # Beside its runs, a block brings tables of payoffs and of spill-over.
         memory = (runs + min(weights, 128)) * weights / _BLOCK_WEIGHTS
-        return min(1.0, max(runs / _BATCH_RUNS, memory, 1 / _BATCH_BLOCKS))
+        # Blocks leap one after another, so long ones are better off on cores of their own.
+        leaps = self._courses[runs].leaps_from[last] < last.end
+        alone = self.cost(block) / _BATCH_LEAP_SECONDS if leaps else 0
+        return min(1.0, max(runs / _BATCH_RUNS, memory, alone, 1 / _BATCH_BLOCKS))
 
     def start(self, block: int) -> Arrays:
         numbers = self._runs_of(block)
-        sender, receiver = self.game.fresh_weights(len(numbers), self.game.mirrored)
-        state: Arrays = {
+        return {
             "rng": saved(generator(self.parameters.seed, block)),
             "sums": np.zeros((len(self.curves), 3, len(self.points))),
             "run": np.arange(numbers.start, numbers.stop) + 1,
             "played": np.zeros(len(numbers), dtype=np.intp),
             "earned": np.zeros((len(numbers), 2)),  # Successes and payoffs.
-            "sender": sender,
+            **self.game.fresh_weights(len(numbers), self.game.mirrored).named(),
         }
-        return state if receiver is None else state | {"receiver": receiver}
-
-    def leaps_from(self, runs: int) -> int:
-        """The round after which a block of this many runs leaps; its last, if it never does."""
-        if not self.game.rule.can_leap:
-            return self.rounds
-        return min(self.rounds, pace.first_leap(self.shape, runs))
 
     @classmethod
     def advance(cls, batch: Sequence[tuple[Self, Arrays]]) -> None:
-        early, late = [], []
-        for cell, state in batch:
-            played = state["played"].min()
-            if played < cell.leaps_from(len(state["run"])):
-                early.append((cell, state))
-            elif played < cell.rounds:
-                late.append((cell, state))
-        for members, move in (early, cls._play), (late, cls._leap):
-            if members:
-                joined = Batch([cell.game for cell, _ in members], [state for _, state in members])
-                move([cell for cell, _ in members], joined)
-                joined.write_back()
+        """Blocks that are leaping go first, alone. Else those furthest behind play on together."""
+        unfinished = [
+            (int(s["played"].min()), c, s) for c, s in batch if c.rounds > s["played"].min()
+        ]
+        unfinished.sort(key=lambda entry: entry[0])
+        leaping = [
+            (cell, state)
+            for played, cell, state in unfinished
+            if played >= cell._courses[len(state["run"])].leaps_from[cell.phase_after(played)]
+        ]
+        with np.errstate():  # Restores the buffer's size.
+            # With a buffer longer than a row of runs, numpy copies whatever it broadcasts.
+            np.setbufsize(256)
+            allowance = pace.STRIDE_SECONDS
+            for cell, state in leaping:
+                if allowance > 0:
+                    allowance -= cell._leap(state, allowance)
+            if unfinished and not leaping:
+                cls._play([(c, s) for played, c, s in unfinished if played == unfinished[0][0]])
+        for played, cell, state in unfinished:
+            if played < cell.phases[-1].start == state["played"].min():
+                state.update(cell.remembered(state))
 
     @classmethod
-    def _play(cls, cells: Sequence[Self], batch: Batch) -> None:
+    def _play(cls, members: Sequence[tuple[Self, Arrays]]) -> None:
         """Round by round, with all runs in step."""
-        first, runs = cells[0], batch.runs
-        sized = list(zip(cells, batch.sizes, strict=True))
+        batch = Batch([cell.game for cell, _ in members], [state for _, state in members])
+        cells = [(cell, size) for (cell, _), size in zip(members, batch.sizes, strict=True)]
+        first, runs = cells[0][0], batch.runs
         played = int(runs["played"][0])
-        phase = first.phase_of(played + 1)
-        end = min(cell.leaps_from(size) for cell, size in sized)
-        players = Players(batch.blocks, weights_in(runs), phase.among)
+        phase = first.phase_after(played)
+        end = min(cell._courses[size].leaps_from[phase] for cell, size in cells)
+        players = Players(batch.blocks, Weights.within(runs), phase.among)
         allowance = pace.rounds_in_stride(first.game, sum(batch.sizes))
-        while allowance > 0 and played < end and first.phase_of(played + 1) is phase:
+        while allowance > 0 and played < end:
             point = int(first.points.searchsorted(played, side="right"))
             rounds = min(allowance, min(int(first.points[point]), end) - played)
             players.play(rounds, runs["earned"].T)
             played += rounds
             allowance -= rounds
             if played == first.points[point]:
-                seen = cls.observe(sized, runs, played)
-                batch.tally_all(point, np.array([seen[name] for name in cls.curves]))
+                batch.tally(point, cls._curve_values(cells, runs, phase))
                 allowance -= pace.rounds_in_sample(first.game, sum(batch.sizes))
         runs["played"][:] = played
+        batch.write_back()
 
-    @classmethod
-    def _leap(cls, cells: Sequence[Self], batch: Batch) -> None:
-        """By leaps. A run that reaches a sample point leaves a copy of its weights and goes on."""
-        first, points = cells[0], cells[0].points
-        leapers = Leapers(batch.blocks, batch.runs)
-        leapers.store(np.flatnonzero(leapers.played == first.rounds))
-        arrivals: list[Arrays] = []
-        allowance = pace.STRIDE_SECONDS
-        while allowance > 0 and len(leapers.places):
-            allowance -= pace.leap_seconds(first.shape, len(leapers.places), len(cells))
-            point = points.searchsorted(leapers.played, side="right")
-            until = points[point]
-            leapers.leap(until)
-            (arrived,) = (leapers.played == until).nonzero()
-            if len(arrived):
-                where = {"block": leapers.block_of[arrived], "point": point[arrived]}
-                arrivals.append(leapers.weights(arrived) | where)
-                if len(finished := arrived[until[arrived] == first.rounds]):
-                    leapers.store(finished)
-        leapers.store(np.arange(len(leapers.places)))
+    def _leap(self, state: Arrays, allowance: float) -> float:
+        """Leap for about `allowance` seconds, by estimate, and say how many were spent."""
+        phase, rng = self.phase_after(state["played"].min()), restored(state["rng"])
+        leapers = Leapers(self.game, phase, self.points[self.points <= phase.end], state)
+        spent, arrivals = leapers.stride(allowance, rng)
+        state["rng"] = saved(rng)
         if arrivals:
             copies = stacked(arrivals)
-            by_block = copies["block"].argsort(kind="stable")
-            copies = {name: array[by_block] for name, array in copies.items()}
-            counts = np.bincount(copies["block"], minlength=len(cells)).tolist()
-            seen = cls.observe(list(zip(cells, counts, strict=True)), copies, first.rounds)
-            values = np.array([seen[name] for name in cls.curves])
-            batch.tally_each(copies["block"], copies["point"], values)
+            places, points = copies["place"], copies["point"]
+            copies |= {name: state[name][places] for name in self.remembers if name in state}
+            terms = sum_terms(self._curve_values([(self, len(places))], copies, phase))
+            # One by one, so that the sums are the same wherever a stride ends.
+            for sums, row in zip(chain(*state["sums"]), chain(*terms), strict=True):
+                np.add.at(sums, points, row)
+        return spent
+
+    @classmethod
+    def _curve_values(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, phase: Phase) -> Floats:
+        seen = cls.observe(cells, runs, phase)
+        return np.array([seen[name] for name in cls.curves])
 
     def progress(self, state: Arrays) -> float:
         played = state["played"]
-        slowest = int(played.min())
-        if slowest == self.rounds:
+        if played.min() == self.rounds:
             return 1.0
-        # The work of a leap is partly for each run, and partly for the batch while any run is left.
-        runs, leaps_from = len(played), self.leaps_from(len(played))
-        work = pace.seconds(self.game, runs, leaps_from, np.append(played, [slowest, self.rounds]))
-        return min(float((work[:-2].mean() + work[-2]) / 2 / work[-1]), 1 - 1e-12)
+        return min(self._courses[len(played)].share_done(played), 1 - 1e-12)
 
     def report(self, state: Arrays) -> Report:
-        x = self.points.astype(np.float64)
+        # A point that only the quickest runs have reached would flatter the curve.
         reached = self.points <= state["played"].min()
         curves = {
-            name: Curve(x, sums * reached)
+            name: Curve(self.points.astype(np.float64), sums * reached)
             for name, sums in zip(self.curves, state["sums"], strict=True)
         }
         units = {"run": state["run"].copy(), "rounds": state["played"].copy(), **self.units(state)}
         if not reached[-1]:
             return Report(curves, units)
-        weights = weights_in(state)
-        tables = {"sender": weights.sender, "receiver": weights.receiver}
-        final = {name: without_floor(table) for name, table in tables.items()}
+        weights = Weights.within(state)
+        final = {
+            "sender": without_floor(weights.sender),
+            "receiver": without_floor(weights.receiver),
+        }
         return Report(curves, units, {"run": units["run"], **final})
 
     def curve(self, report: Report, name: str) -> Curve:
         """The named curve, which has no points yet in an empty report."""
         x = self.points.astype(np.float64)
         return report.curves.get(name) or Curve(x, np.zeros((3, len(x))))
-
-
-def weights_in(arrays: Arrays) -> Weights:
-    return Weights(arrays["sender"], arrays.get("receiver"))
-
-

@@ -1,0 +1,79 @@
+"""Moves the runs of one block on by leaps. Each goes at its own pace from sample point to point."""
+
+import numpy as np
+
+from engine.games import leaps, pace
+from engine.games.bounds import Tables
+from engine.games.game import Game, Indices, Phase, Weights
+from engine.report import Arrays
+
+_FIRST_HORIZON = 16.0
+
+
+class Leapers:
+    """The runs that have not reached the last of `points`."""
+
+    def __init__(self, game: Game, phase: Phase, points: Indices, state: Arrays) -> None:
+        self._points, self._state = points, state
+        self._shape = game.shape.among(phase.among)
+        (self._places,) = (state["played"] < points[-1]).nonzero()
+        self._tables = Tables.of(game, Weights.within(state), phase.among)
+        if "horizon" not in state:
+            runs = len(state["played"])
+            state["horizon"] = np.full(runs, _FIRST_HORIZON)
+            state["chances"] = self._tables.chances(np.zeros((self._shape.cells, 1, runs))).T.copy()
+        self._tables.keep(self._places)
+        self._chances = state["chances"][self._places].T.copy()
+        self._horizon = state["horizon"][self._places]
+        self._played = state["played"][self._places]
+        self._successes = state["earned"][self._places, 0]
+        self._arrivals: list[Arrays] = []
+
+    def stride(self, allowance: float, rng: np.random.Generator) -> tuple[float, list[Arrays]]:
+        """The estimated seconds spent, and the weights with which runs reached sample points."""
+        spent = 0.0
+        while spent < allowance and len(self._places):
+            stretches = pace.stretches(self._shape, len(self._places))
+            spent += pace.leap_seconds(self._shape, len(self._places), stretches)
+            self._leap(stretches, rng)
+        if not len(self._places):
+            del self._state["horizon"], self._state["chances"]
+        else:
+            self._store(np.arange(len(self._places)))
+        return spent, self._arrivals
+
+    def _leap(self, stretches: int, rng: np.random.Generator) -> None:
+        point = self._points.searchsorted(self._played, "right")
+        until = self._points[point]
+        horizon = np.minimum(np.ceil(self._horizon), until - self._played)
+        planned = leaps.plan(self._tables, self._chances, horizon)
+        rounds, successes, self._chances = leaps.leap(
+            self._tables, planned, horizon, stretches, rng
+        )
+        self._played += rounds
+        self._successes += successes
+        longest = 2 * np.minimum(self._horizon, self._played)
+        self._horizon = np.minimum(leaps.next_horizon(planned, horizon, stretches), longest)
+
+        (arrived,) = (self._played == until).nonzero()
+        if len(arrived):
+            where = {"place": self._places[arrived], "point": point[arrived]}
+            self._arrivals.append(self._tables.weights(arrived).named() | where)
+            if len(finished := arrived[until[arrived] == self._points[-1]]):
+                self._store(finished)
+
+    def _store(self, chosen: Indices) -> None:
+        """Write some runs back, and go on without them."""
+        values = self._tables.weights(chosen).named() | {
+            "played": self._played[chosen],
+            "earned": self._successes[chosen, None],
+            "horizon": self._horizon[chosen],
+            "chances": self._chances[..., chosen].T,
+        }
+        for name, value in values.items():
+            self._state[name][self._places[chosen]] = value
+        others = np.delete(np.arange(len(self._places)), chosen)
+        self._tables.keep(others)
+        self._places, self._played = self._places[others], self._played[others]
+        self._horizon, self._successes = self._horizon[others], self._successes[others]
+        self._chances = self._chances.take(others, -1)
