@@ -13,6 +13,7 @@ import numpy as np
 
 from engine.dyad.conditions import AGENTS, ROLES
 from engine.dyad.parameters import DyadParameters
+from engine.figures import UNBOUNDED, Span
 from engine.model import Metric
 from engine.report import Arrays
 from engine.statistics import Floats, Measure, exact, mean_of
@@ -46,12 +47,17 @@ class Scores:
         return self.learning(condition) - self.learning(self.first)
 
 
-def over_dyads(table: Floats, within: tuple[float, float] = (-1, 1)) -> Measure:
-    return mean_of(_dyad_means(table), within)
+def over_dyads(table: Floats, within: Span = (-1, 1)) -> Measure:
+    return _mean(_dyad_means(table), within)
 
 
 def by_subnetwork(table: Floats) -> list[Measure]:
-    return [mean_of(column) for column in table.T]
+    return [_mean(column) for column in table.T]
+
+
+def _mean(values: Floats, within: Span = UNBOUNDED) -> Measure:
+    """`mean_of`, but the empty plots and results of the first screen do not wait for scipy."""
+    return Measure() if np.isnan(values).all() else mean_of(values, within)
 
 
 def _dyad_means(table: Floats) -> Floats:
@@ -180,6 +186,6 @@ def catalogue(parameters: DyadParameters, units: Arrays) -> list[Entry]:
             for label, column in zip(SUBNETWORKS, table.T, strict=True):
                 name = f"{kind}_{c}_{label.lower().replace(' ', '_')}"
                 entries.append(
-                    entry(name, f"{meaning.format(c)}: {label}.", partial(mean_of, column))
+                    entry(name, f"{meaning.format(c)}: {label}.", partial(_mean, column))
                 )
     return entries

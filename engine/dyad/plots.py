@@ -1,12 +1,9 @@
 """The figures of a study: the two live plots, and the paper's Figure 4."""
 
-from collections.abc import Sequence
-
 from engine.dyad.metrics import SUBNETWORKS, Scores, by_subnetwork, over_dyads
 from engine.dyad.parameters import DyadParameters
 from engine.figures import Dots, Figure, Lines, Series
 from engine.report import Report
-from engine.statistics import Measure
 
 _TRAINING = (0.0, 100.0)
 
@@ -55,7 +52,7 @@ def further(parameters: DyadParameters, report: Report) -> list[Figure]:
         )
     if parameters.turn_gate:
         columns = {"held out": "gate_auc", "shuffled": "gate_shuffled", "lookup": "gate_lookup"}
-        groups: dict[str, Sequence[Measure]] = {
+        groups = {
             label: [over_dyads(scores.of(column, name), (0, 1)) for name in parameters.conditions]
             for label, column in columns.items()
         }

@@ -19,7 +19,7 @@ from engine.errors import InputError
 _WEIGHTS_IN_A_BLOCK = 400_000
 # The state is copied between strides. Word vectors and the turn gate's outputs are most of it.
 _STATE_ENTRIES_IN_A_BLOCK = 6_000_000
-_FOLDS_IN_A_BLOCK = 32
+_FOLDS_IN_A_BLOCK = 16
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,8 @@ class Study:
     @property
     def preparing_seconds(self) -> float:
         """For one fold's word vectors and baselines."""
-        return 0.005 + 1e-7 * self.tokens + 5e-7 * self._vector_entries
+        talks = len(self.corpus.conversations)
+        return 0.005 + 1e-5 * talks + 1e-7 * self.tokens + 5e-7 * self._vector_entries
 
     def step_seconds(self, folds: int) -> float:
         wiring = self.wiring
