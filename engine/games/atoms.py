@@ -52,7 +52,7 @@ def code_of(simple: Chances) -> Indices:
 
 
 def choices_in_pairs(sender: Floats, code: Indices) -> Floats:
-    """Two rows: each run's p(m_XY | XY) and p(m_X | XY), as means over pairs; NaN without a code."""
+    """Two rows: each run's p(m_XY | XY) and p(m_X | XY), over the pairs; NaN without a code."""
     runs, atoms = code.shape
     items = sender.shape[1]
     first, second = code.T[pairs(atoms)] % atoms

@@ -15,7 +15,7 @@ def total(array: Floats, axis: int = 0) -> Floats:
     whether other runs stand beside it.
     """
     if array.shape[-1] == 1:
-        return np.add.accumulate(array, axis).take(-1, axis)
+        return np.asarray(np.add.accumulate(array, axis).take(-1, axis))
     summed: Floats = np.add.reduce(np.ascontiguousarray(array), axis)
     return summed
 

@@ -160,7 +160,7 @@ class Game:
 
         def table(*size: int) -> Floats:
             start = 1 / size[-1] if self.rule.bush_mosteller else self.initial_weight
-            return np.full((runs, *size), start)
+            return np.full((runs, *size), start, dtype=np.float64)
 
         receiver = None if mirrored else table(self.shape.messages, states)
         return Weights(table(senders, states, signals), receiver)
@@ -183,6 +183,10 @@ class Weights(NamedTuple):
     def receiver(self) -> Floats:
         mirror = self.sender[:, 0].swapaxes(1, 2)
         return mirror if self.own_receiver is None else self.own_receiver
+
+    @property
+    def both(self) -> tuple[Floats, Floats]:
+        return self.sender, self.receiver
 
 
 def without_floor(weights: Floats) -> Floats:

@@ -9,6 +9,7 @@ docs/games.md has the argument.
 Arrays have three axes: the outcome (each cell, then failure), the stretch, and the run.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -97,7 +98,7 @@ def leap(
     if len(cut):
         stretch = counts[:, 0, cut]
         earlier = before[:, 0, cut] - stretch
-        kept, outcome[0, cut] = _before_excess(stretch, caps[:, 0, cut] - earlier[:-1], rng)
+        kept, outcome[0, cut] = before_excess(stretch, caps[:, 0, cut] - earlier[:-1], rng)
         before[:, 0, cut], doubtful[0, cut] = earlier + kept, True
 
     won = doubtful & (outcome < len(caps))
@@ -121,7 +122,7 @@ def _doubtful_outcome(chances: Floats, low: Floats, luck: Floats) -> Indices:
     if luck.size < 256:
         np.add.accumulate(running, 0, None, running)
     else:  # The same, and quicker for long rows.
-        for earlier, later in zip(running, running[1:], strict=False):
+        for earlier, later in pairwise(running):
             later += earlier
     outcome: Indices = np.add.reduce(running <= luck, 0, np.intp)
     return outcome
@@ -134,10 +135,10 @@ def _marked(outcome: Indices, outcomes: int, where: NDArray[np.bool_] | bool = T
     return marks
 
 
-def _before_excess(
+def before_excess(
     counts: Floats, caps: Floats, rng: np.random.Generator
 ) -> tuple[Indices, Indices]:
-    """With the rounds in random order: the counts before the first success past a cap, and its cell.
+    """The counts before the first success past a cap, and its cell, with rounds in random order.
 
     If every round gets a uniform time, the k-th of n falls at a Beta(k, n − k + 1) time, and the
     k − 1 before it are uniform up to there.

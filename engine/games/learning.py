@@ -1,7 +1,6 @@
 """How one player's weights answer a round's payoff, in every run of a batch."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 
@@ -14,7 +13,9 @@ from engine.statistics import Floats
 def _receiver_likeness(game: Game) -> Likeness:
     """Two messages are as similar as the product of their signals' similarities."""
     sender = game.likeness
-    messages = reduce(np.kron, [sender.columns] * game.shape.senders)
+    messages = sender.columns
+    for _ in range(1, game.shape.senders):
+        messages = np.asarray(np.kron(messages, sender.columns), dtype=np.float64)
     return sender._replace(rows=messages, columns=sender.rows)
 
 
@@ -34,6 +35,7 @@ class Learner:
         self._initial = per_run([game.initial_weight for game in games])
         kept = per_run([1 - game.forgetting for game in games])
         self._kept = np.repeat(kept[:, None], self.urns.width, axis=1)
+        self._floor = np.full_like(self._kept, EMPTY)  # Quicker than a number.
         if rule.spills:
             likenesses = [game.likeness if sends else _receiver_likeness(game) for game in games]
             self._spill = spill_over(tables, likenesses, block_of)
@@ -57,7 +59,7 @@ class Learner:
     def _shrink(self, rows: Indices, factors: Floats) -> None:
         held = self.urns.held
         held *= factors
-        np.maximum(held, EMPTY, out=held)
+        np.maximum(held, self._floor, out=held)
         self.urns.put_back(rows)
 
     def _punished(self, weights: Floats, payoff: Payoffs) -> Floats:

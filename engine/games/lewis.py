@@ -8,14 +8,16 @@ from typing import Self
 import numpy as np
 
 from engine.corpus import Corpus
-from engine.figures import Figure, Lines, Series
+from engine.figures import Figure, Lines, Series, Topic
 from engine.games.chances import Chances
 from engine.games.game import Game, Phase, Weights
+from engine.games.inspection import Inspection, usage, weights_of
+from engine.games.naming import Names
 from engine.games.parameters import LewisParameters
 from engine.games.stepper import GameModel
 from engine.model import Metric
 from engine.report import Arrays, Report
-from engine.statistics import Measure, mean_of, share_of
+from engine.statistics import Floats, Measure, mean_of, share_of
 
 _ABOUT = """\
 Nature picks a state. A sender sees it and sends a signal; a receiver sees only the signal and \
@@ -27,8 +29,10 @@ some runs get stuck in partial pooling: two states share a signal, and the recei
 With several senders, the receiver answers the tuple of their signals.
 
 The first plot is the reward that the next round can expect. The second is how much the signals \
-tell about the state, in bits, under the most that they could. Lines are means over the runs, bands \
+tell about the state, in bits, under the most that they could. Lines are means over runs, bands \
 are one standard deviation, and rounds are on a log scale."""
+
+_MOST_SIGNALS_DRAWN = 6
 
 
 class Lewis(GameModel[LewisParameters]):
@@ -62,9 +66,15 @@ class Lewis(GameModel[LewisParameters]):
             return game
         return replace(
             game,
-            state_similarity=np.array(given.state_similarity or np.eye(self.shape.states)),
-            signal_similarity=np.array(given.signal_similarity or np.eye(self.shape.signals)),
+            state_similarity=np.array(given.state_similarity or np.eye(self.shape.states), float),
+            signal_similarity=np.array(
+                given.signal_similarity or np.eye(self.shape.signals), float
+            ),
         )
+
+    @property
+    def names(self) -> Names:
+        return Names.numbered(self.shape)
 
     @classmethod
     def metrics(cls, parameters: LewisParameters) -> Sequence[Metric]:
@@ -112,22 +122,30 @@ class Lewis(GameModel[LewisParameters]):
             **(rewards if self.parameters.payoffs else {}),
         }
 
-    def measure(self, units: Arrays) -> dict[str, Measure]:
-        given = self.parameters
-        success = np.asarray(units.get(f"{given.success_measure}_success", ()))
-        failed = np.where(np.isnan(success), np.nan, success <= given.success_threshold)
+    @property
+    def _judged_by(self) -> str:
+        return f"{self.parameters.success_measure}_success"
 
+    def _failed(self, units: Arrays) -> Floats:
+        success = np.asarray(units.get(self._judged_by, ()))
+        return np.where(np.isnan(success), np.nan, success <= self.parameters.success_threshold)
+
+    def measure(self, units: Arrays) -> dict[str, Measure]:
         def measured(name: str) -> Measure:
             if name == "failure_rate":
-                return share_of(failed)
+                return share_of(self._failed(units))
             return mean_of(units.get(name, ()), (0, 1 if name.endswith("success") else np.inf))
 
-        return {metric.name: measured(metric.name) for metric in self.metrics(given)}
+        return {metric.name: measured(metric.name) for metric in self.metrics(self.parameters)}
+
+    @property
+    def _top_payoff(self) -> float:
+        return float(self.game.payoff_table.max()) or 1
 
     def plots(self, report: Report) -> Sequence[Figure]:
         priors = self.game.state_chances
         rounds = (1, max(self.rounds, 2))
-        rewards = (0, float(self.game.payoff_table.max()) or 1)
+        rewards = (0, self._top_payoff)
         entropy = float(priors[priors > 0] @ np.log2(1 / priors[priors > 0]))
         most = min(entropy, float(np.log2(self.shape.messages)))
         bits = (0, most or 1)
@@ -140,3 +158,37 @@ class Lewis(GameModel[LewisParameters]):
             Lines("Reward per round", "round", "reward", reward, rounds, rewards, log_x=True),
             Lines("Information in signals", "round", "bits", information, rounds, bits, log_x=True),
         ]
+
+    def further_plots(self, report: Report) -> Sequence[Figure]:
+        """Where states can be near to each other, the borders between signals in a typical run."""
+        if not ((self.parameters.state_similarity or self.parameters.payoffs) and report.weights):
+            return ()
+        kept = report.weights["run"]
+        column = "expected_reward" if self.parameters.payoffs else "expected_success"
+        score = report.units[column][np.isin(report.units["run"], kept)]
+        # Runs give their signals different meanings, so a mean over runs would blur every border.
+        median = int(score.argsort(kind="stable")[len(score) // 2])
+        return [self._signals_by_state(weights_of(report, median), f"median run ({kept[median]})")]
+
+    def _signals_by_state(self, weights: Weights, which: str) -> Lines:
+        chances, names = Chances.of(weights).message[..., 0].T, self.names.messages
+        states = np.arange(1.0, self.shape.states + 1)
+        shown = np.sort((-chances.sum(axis=1)).argsort(kind="stable")[:_MOST_SIGNALS_DRAWN])
+        series = [Series(f"signal {names[message]}", states, chances[message]) for message in shown]
+        title = "Signals" if len(shown) == len(names) else f"The {len(shown)} commonest signals"
+        span = (1, self.shape.states)
+        return Lines(f"{title} by state, {which}", "state", "chance", series, span, (0, 1))
+
+    def topics(self, report: Report) -> Sequence[Topic]:
+        if not report.units:
+            return ()
+        given, names, occurs = self.parameters, self.names, self.game.state_chances > 0
+        return Inspection(
+            report,
+            names,
+            column=f"{given.success_measure}_reward" if given.payoffs else self._judged_by,
+            failed=self._failed(report.units) == 1,
+            failure=f"failed, with {self._judged_by} at or below {given.success_threshold:g}",
+            account=lambda weights, _: usage(weights, names, occurs),
+            top=self._top_payoff,
+        ).topics()

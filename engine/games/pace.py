@@ -5,6 +5,7 @@ the guesses under them, changes the results of a seed, though not their distribu
 """
 
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def _seconds_per_root(game: Game, phase: Phase, runs: int) -> float:
     """Leaping from round a to round b of a phase takes about this times √b − √a."""
     shape = game.shape.among(phase.among)
     count = stretches(shape, runs)
-    return 2 * leap_seconds(shape, runs, count) / (_LEAP_SCALE * count**0.5)
+    return 2 * leap_seconds(shape, runs, count) / (_LEAP_SCALE * sqrt(count))
 
 
 def first_leap(game: Game, phase: Phase, runs: int) -> int:

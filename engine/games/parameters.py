@@ -104,15 +104,15 @@ class LewisParameters(Parameters):
         0.1, _SHARE, "How far a payoff of 1 moves a row to the choice made.",
         folded=True, needs=("learning", "bush-mosteller"),
     )  # fmt: skip
-    payoffs: Rows | None = parameter(
+    payoffs: tuple[tuple[float, ...], ...] | None = parameter(
         None, Table(_AMOUNT), "A row for each state, a column for each act.",
         unset="1 if right", folded=True,
     )  # fmt: skip
-    state_similarity: Rows | None = parameter(
+    state_similarity: tuple[tuple[float, ...], ...] | None = parameter(
         None, Table(_SHARE), "How much a reward in the row's state spills to the column's.",
         source="Franke 2014", unset="none", folded=True, needs=_ROTH_EREV,
     )  # fmt: skip
-    signal_similarity: Rows | None = parameter(
+    signal_similarity: tuple[tuple[float, ...], ...] | None = parameter(
         None, Table(_SHARE), "How much a reward for the row's signal spills to the column's.",
         source="Franke 2014", unset="none", folded=True, needs=_ROTH_EREV,
     )  # fmt: skip

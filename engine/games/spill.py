@@ -61,7 +61,7 @@ class _WholeTable:
         graded = payoff.dtype != np.bool_
         np.add(cells, self._to_change, self._which)
         if not graded:
-            self._which *= payoff
+            np.multiply(self._which, payoff, self._which)
         for runs, which, tables, change, floor in self._tiles:
             self._changes.take(which, 0, change, "clip")
             if graded:

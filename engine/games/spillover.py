@@ -1,16 +1,18 @@
 """Franke's (2014) game of atoms and pairs, learned with spill-over and lateral inhibition."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 
 from engine.corpus import Corpus
-from engine.figures import Figure, Lines, Series
+from engine.figures import Figure, Lines, Series, Topic
 from engine.games import atoms
 from engine.games.chances import Chances
 from engine.games.game import Game, Indices, Phase, Shape, Weights
+from engine.games.inspection import Inspection, usage
+from engine.games.naming import Names, listed
 from engine.games.parameters import SpilloverParameters
 from engine.games.stepper import GameModel
 from engine.model import Metric
@@ -81,6 +83,11 @@ class Spillover(GameModel[SpilloverParameters]):
         )
 
     @property
+    def names(self) -> Names:
+        items = atoms.names(self.parameters.atoms)
+        return Names(items, [item.lower() for item in items])
+
+    @property
     def mean_field(self) -> float | None:
         """The limit of p(m_XY | XY) while a perfect code for the atoms is played."""
         of_states, of_signals = self._similarities
@@ -130,6 +137,10 @@ class Spillover(GameModel[SpilloverParameters]):
             "p_compositional_final": final[0],
             "p_part_final": final[1],
             "expected_success": final[2],
+            **{
+                f"signal_for_{atom}": np.where(signal == atoms.NO_CODE, np.nan, signal + 1)
+                for atom, signal in zip(self.names.states, code.T, strict=False)
+            },
         }
 
     def measure(self, units: Arrays) -> dict[str, Measure]:
@@ -160,3 +171,33 @@ class Spillover(GameModel[SpilloverParameters]):
             lines("Reward per round", "reward", [series("reward", "reward")]),
             lines("Choice in a complex state", "chance", choices),
         ]
+
+    def topics(self, report: Report) -> Sequence[Topic]:
+        if not report.units:
+            return ()
+        return Inspection(
+            report,
+            self.names,
+            column="expected_success",
+            failed=report.units["has_code"] == 0,
+            failure="evolved no code for the atoms",
+            account=partial(self._account, report.units),
+        ).topics()
+
+    def _account(self, units: Arrays, weights: Weights, unit: int) -> str:
+        names, count = self.names, self.parameters.atoms
+        if not units["has_code"][unit]:
+            in_the_end = usage(weights, names, np.full(count, True), among=count)
+            return f"no code evolved. Among the atoms, in the end, {in_the_end}"
+        code = np.array(
+            [units[f"signal_for_{atom}"][unit] - 1 for atom in names.states[:count]], int
+        )
+        sent = [f"{atom}={names.signals[m]}" for atom, m in zip(names.states, code, strict=False)]
+        rows = weights.sender[0, 0, count:]
+        composed = rows[np.arange(len(rows)), atoms.pair_items(count)[*code[atoms.pairs(count)]]]
+        likeliest = np.count_nonzero((rows >= composed[:, None]).sum(axis=1) == 1)
+        return (
+            f"the code is {listed(sent)}. The compositional signal is the likeliest in {likeliest} "
+            f"of {len(rows)} complex states, with a mean chance of "
+            f"{units['p_compositional_final'][unit]:.2f}"
+        )

@@ -1,18 +1,21 @@
 """What the game models share: cutting runs into blocks, and moving blocks on by a stride."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import ClassVar, Self
 
 import numpy as np
 
+from engine.figures import Page
 from engine.games import pace
 from engine.games.batch import Batch, stacked, sum_terms
 from engine.games.game import Game, Indices, Phase, Shape, Weights, without_floor
 from engine.games.leapers import Leapers
+from engine.games.naming import Names
 from engine.games.rounds import Players
+from engine.games.steps import pages
 from engine.model import Model, P
 from engine.randomness import generator, restored, saved
 from engine.report import Arrays, Curve, Report
@@ -39,6 +42,10 @@ class GameModel(Model[P]):
     @abstractmethod
     def game(self) -> Game: ...
 
+    @property
+    @abstractmethod
+    def names(self) -> Names: ...
+
     @classmethod
     @abstractmethod
     def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, phase: Phase) -> Arrays:
@@ -49,7 +56,7 @@ class GameModel(Model[P]):
         """The columns that the metrics come from."""
 
     def remembered(self, state: Arrays) -> Arrays:
-        """What to keep of the first phase, when a second follows: arrays with a row for each run."""
+        """What to keep of the first phase when a second follows, with a row for each run."""
         return {}
 
     @property
@@ -195,12 +202,11 @@ class GameModel(Model[P]):
         units = {"run": state["run"].copy(), "rounds": state["played"].copy(), **self.units(state)}
         if not reached[-1]:
             return Report(curves, units)
-        weights = Weights.within(state)
-        final = {
-            "sender": without_floor(weights.sender),
-            "receiver": without_floor(weights.receiver),
-        }
-        return Report(curves, units, {"run": units["run"], **final})
+        sender, receiver = map(without_floor, Weights.within(state).both)
+        return Report(curves, units, {"run": units["run"], "sender": sender, "receiver": receiver})
+
+    def steps(self) -> Iterator[Page]:
+        return pages(self.game, self.phases, self.names, generator(self.parameters.seed, "steps"))
 
     def curve(self, report: Report, name: str) -> Curve:
         """The named curve, which has no points yet in an empty report."""
