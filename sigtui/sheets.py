@@ -12,7 +12,12 @@ from engine.errors import InputError
 
 FILE_LIMIT = 100_000_000
 # The less likely a character is to stand inside a cell, the earlier it comes.
-SEPARATORS = "\t;|,"
+_SEPARATORS = "\t;|,"
+_LINES_TO_JUDGE = 60
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Transcription marks look like noise: the library's 0.2 refuses some sound files, and from 1 up,
+# other alphabets pass as Windows-1252.
+_ODDNESS = 0.5
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
@@ -53,7 +58,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
             text = data.decode(encoding)
         except (LookupError, ValueError) as error:
             raise InputError(f"Cannot read {name} as {encoding}: {error}.", "encoding") from None
-    elif found := from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best():
+    elif found := from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ODDNESS).best():
         text = str(found)
     else:
         raise InputError(
@@ -67,25 +72,33 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
 
 
-def first_rows(text: str, separator: str) -> list[Row]:
-    """Enough rows to judge a separator by. Each line stands alone, so no quoting is an error."""
-    lines = enumerate(text[:100_000].split("\n")[:200], 1)
-    return [
-        Row(number, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-        for number, line in lines
-        if line.strip()
-    ]
+def first_rows(text: str) -> dict[str, list[Row]]:
+    """The first lines, as each separator that occurs in them would cut them."""
+    top = text[:100_000].split("\n", _LINES_TO_JUDGE)[:_LINES_TO_JUDGE]
+    lines = [(number, line) for number, line in enumerate(top, 1) if line.strip()]
+
+    def cells(line: str, separator: str) -> list[str]:
+        # Each line stands alone here, so that no quoting is an error.
+        if '"' in line:
+            return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        return line.split(separator)
+
+    return {
+        separator: [Row(number, cells(line, separator)) for number, line in lines]
+        for separator in _SEPARATORS
+        if any(separator in line for line in top)
+    }
 
 
-def find_separator(text: str) -> str | None:
-    """The separator that cuts many lines into the same number of cells."""
+def agreeing(rows: Sequence[Row]) -> int:
+    """How many rows have the commonest number of cells, of two or more."""
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return max(widths.values(), default=0)
 
-    def agreeing(separator: str) -> int:
-        widths = Counter(len(row.cells) for row in first_rows(text, separator))
-        return max((count for width, count in widths.items() if width > 1), default=0)
 
-    counts = {separator: agreeing(separator) for separator in SEPARATORS}
-    enough = 0.6 * max(counts.values())
+def find_separator(trials: dict[str, list[Row]]) -> str | None:
+    counts = {separator: agreeing(rows) for separator, rows in trials.items()}
+    enough = 0.6 * max(counts.values(), default=0)
     return next((separator for separator, count in counts.items() if count > enough), None)
 
 
@@ -159,7 +172,7 @@ def read_numbers(path: Path) -> list[list[str]]:
     A cell that is not a number stays as typed, for the caller to refuse by row and column.
     """
     text = re.sub(r"(?m)^(#.*|```.*|sep=.)$", "", read_text(path))
-    if separator := find_separator(text):
+    if separator := find_separator(first_rows(text)):
         rows = [[cell.strip() for cell in row.cells] for row in split(text, separator, str(path))]
     else:
         rows = [line.split() for line in text.split("\n") if line.strip()]
@@ -183,12 +196,14 @@ def _without_labels(rows: list[list[str]]) -> list[list[str]]:
     *above, first = [[row[at] for at in used if at < len(row)] for row in rows[: start + 1]]
     body = [[row[at] for at in used if at < len(row)] for row in rows[start:]]
     counted = [[str(base + step) for step in range(len(first) - 1)] for base in (0, 1)]
-    if len(body) > 1 and first[1:] in counted and _CORNER.fullmatch(first[0]):
+    labelled = not any(is_number(row[0]) for row in body if row)
+    numbers_on_top = first[1:] in counted or (labelled and not first[0])
+    if len(body) > 1 and numbers_on_top and _CORNER.fullmatch(first[0]):
         return [row[1:] for row in body[1:]]
     header = above[-1] if above else []
     under_corner = (
         len(header) == len(first) > 1 and all(header[1:]) and _CORNER.fullmatch(header[0])
     )
-    if under_corner or not any(is_number(row[0]) for row in body if row):
+    if under_corner or labelled:
         return [row[1:] for row in body]
     return body

@@ -67,8 +67,4 @@ def _cues(text: str, file: str, kind: str) -> list[str]:
 
 
 def _unstyled(cue: str) -> str:
-    return (
-        html.unescape(_STYLING.sub("", cue))
-        if "&" not in cue or ";" in cue
-        else _STYLING.sub("", cue)
-    )
+    return _STYLING.sub("", cue)

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -30,10 +31,9 @@ def dyad_of(talk: Talk, tokens: Sequence[list[str]], named: Sequence[str]) -> Dy
         if words
     ]
     counts: Counter[str] = Counter()
-    spellings: dict[str, str] = {}
-    for speaker, line, words in said:
+    for speaker, _, words in said:
         counts[speaker] += len(words)
-        spellings.setdefault(speaker, line.speaker)
+    spellings = {speaker: line.speaker for speaker, line, _ in reversed(said)}
     names = {
         speaker: shortened(name, 40).strip(":[] ") or name for speaker, name in spellings.items()
     }
@@ -47,7 +47,7 @@ def dyad_of(talk: Talk, tokens: Sequence[list[str]], named: Sequence[str]) -> Dy
     kept = [each for each in said if each[0] in pair]
     turns = [
         _turn(int(speaker == second), list(lines))
-        for speaker, lines in groupby(kept, key=lambda each: each[0])
+        for speaker, lines in groupby(kept, key=itemgetter(0))
     ]
     return Dyad(talk, (names[first], names[second]), turns, len(said) - len(kept))
 
@@ -67,7 +67,7 @@ def _no_dyad(counts: Counter[str], names: dict[str, str]) -> str | None:
 
 
 def _turn(speaker: int, lines: list[tuple[str, Line, list[str]]]) -> Turn:
-    words = list(chain.from_iterable(words for _, _, words in lines))
+    words = lines[0][2] if len(lines) == 1 else [word for _, _, words in lines for word in words]
     if not lines[0][1].channels:
         return Turn(speaker, words)
     rows = np.array([line.channels for _, line, _ in lines], np.float32)

@@ -1,23 +1,21 @@
 """Finds the transcripts in a file, folder, glob or zip, within the limits of size."""
 
 import glob
-import lzma
 import os
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path, PurePosixPath
 
 from engine.errors import InputError, suggestion
 from sigtui.sheets import check_size, read_bytes
 from sigtui.transcripts.formats import SUFFIXES
 from sigtui.transcripts.summary import LeftOut
-from sigtui.transcripts.talk import printable, vocabulary
+from sigtui.transcripts.talk import ZIP_ERRORS, printable, vocabulary
 
 TOTAL_LIMIT = 250_000_000
 FILE_COUNT_LIMIT = 50_000
@@ -33,15 +31,7 @@ _ABOUT_THE_CORPUS = re.compile(
     r"|(?:conversations|corpus|index|speakers|users)\.json",
     re.IGNORECASE,
 )
-_ZIP_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    OSError,
-    EOFError,
-    RuntimeError,
-    ValueError,
-)
+_FORMATS = f"Transcripts are files that end in {', '.join(SUFFIXES)}."
 
 
 @dataclass(frozen=True)
@@ -72,9 +62,6 @@ def opened(location: str) -> Iterator[tuple[list[File], list[LeftOut]]]:
         yield _within_limits(location, [replace(_on_disk(path), name=printable(path.name))]), []
     else:
         yield _sorted_out(location, map(_on_disk, _paths(path)))
-
-
-_FORMATS = f"Transcripts are files that end in {', '.join(SUFFIXES)}."
 
 
 def _paths(path: Path) -> Iterator[Path]:
@@ -127,7 +114,7 @@ def _on_disk(path: Path) -> File:
 def _zip(path: Path) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(path)
-    except _ZIP_ERRORS as error:
+    except ZIP_ERRORS as error:
         raise InputError(f"Cannot read {path} as a zip: {error}.", "corpus") from None
 
 
@@ -135,7 +122,7 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     try:
         with archive.open(member) as packed:
             return packed.read(member.file_size + 1)
-    except _ZIP_ERRORS as error:
+    except ZIP_ERRORS as error:
         cause = "it needs a password" if member.flag_bits & 1 else error
         raise InputError(
             f"Cannot unpack {member.filename}: {cause}. Unpack the zip, and give the folder."
@@ -152,8 +139,9 @@ def _sorted_out(location: str, found: Iterable[File]) -> tuple[list[File], list[
         )
     names = [printable(file.name).replace("\\", "/").removeprefix("./") for file in everything]
     # The folder that macOS adds to a zip must not change what the transcripts are called.
-    shared = os.path.commonprefix([name for name in names if not name.startswith("__MACOSX")])
-    root = shared[: shared.rfind("/") + 1]
+    folders = [name.split("/")[:-1] for name in names if not name.startswith("__MACOSX")]
+    shared = takewhile(lambda parts: len(set(parts)) == 1, zip(*folders, strict=False))
+    root = "".join(f"{parts[0]}/" for parts in shared)
     files, passed_over = [], []
     for file, name in zip(everything, names, strict=True):
         name = name.removeprefix(root)

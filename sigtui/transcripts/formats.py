@@ -1,12 +1,11 @@
 """Gives each file to its format's reader."""
 
 import re
-from collections import Counter
 from pathlib import PurePosixPath
 
 from engine.corpus import CorpusParameters
 from engine.errors import InputError
-from sigtui.sheets import SEPARATORS, decode, find_separator, first_rows, split
+from sigtui.sheets import Row, agreeing, decode, find_separator, first_rows, split
 from sigtui.transcripts.captions import read_captions
 from sigtui.transcripts.chat import read_chat
 from sigtui.transcripts.labels import explained, inline_labels, typed_lines
@@ -78,11 +77,13 @@ def _table_or_plain(text: str, file: str, parameters: CorpusParameters, table: b
         blank = Talk(file, f"table with {_SEPARATED[separator]}", [])
         return read_rows(split(text, separator, file), parameters, blank)
 
-    for separator in SEPARATORS:
-        if separator in text and named_header(first_rows(text, separator), parameters) is not None:
+    trials = first_rows(text)
+    for separator, rows in trials.items():
+        if named_header(rows, parameters) is not None:
             return as_table(separator)
     refusal = None
-    if (found := find_separator(text)) and _is_table(text, found, parameters, table):
+    found = find_separator(trials)
+    if found and _is_table(trials[found], found, parameters, table):
         try:
             return as_table(found)
         except NotATranscript as error:
@@ -96,13 +97,13 @@ def _table_or_plain(text: str, file: str, parameters: CorpusParameters, table: b
     return [talk]
 
 
-def _is_table(text: str, separator: str, parameters: CorpusParameters, table: bool) -> bool:
+def _is_table(rows: list[Row], separator: str, parameters: CorpusParameters, table: bool) -> bool:
     """Whether text without a known header has columns."""
-    rows = first_rows(text, separator)
     if separator == "\t":
         # Two columns are read as plain text, which copes better with titles and wrapped lines.
-        wide = sum(sum(bool(cell.strip()) for cell in row.cells) > 2 for row in rows)
+        wide = sum(len(list(filter(str.strip, row.cells))) > 2 for row in rows)
         return wide > len(rows) / 2 or bool(parameters.speaker_column or parameters.channels)
-    agreeing = Counter(len(row.cells) for row in rows if len(row.cells) > 1).most_common(1)[0][1]
-    labelled = explained(inline_labels(typed_lines(text[:100_000])[: len(rows)]))
-    return (table or agreeing > 0.7 * len(rows)) and labelled <= max(agreeing / 2, len(rows) / 4)
+    even = agreeing(rows)
+    lines = typed_lines("\n".join(separator.join(row.cells) for row in rows))
+    labelled = explained(inline_labels(lines))
+    return (table or even > 0.7 * len(rows)) and labelled <= max(even / 2, len(rows) / 4)

@@ -135,11 +135,12 @@ def _on_named_pair(named: tuple[str, ...], gathered: Gathered) -> list[str]:
     for name in named:
         if identity(name) not in everyone:
             raise InputError(
-                f"speakers: nobody is called {name}. There are {listed(list(everyone.values()), 12)}."
-                f"{suggestion(name, everyone)}",
+                f"speakers: nobody is called {name}. The names are "
+                f"{listed(list(everyone.values()), 12)}.{suggestion(name, everyone)}",
                 "speakers",
             )
     pair = set(map(identity, named))
     others = sum(set(map(identity, dyad.speakers)) != pair for dyad in gathered.dyads.values())
-    note = f"{' and '.join(named)} do not both speak in {counted(others, 'conversation')}, where the main two are kept."
+    where = counted(others, "conversation")
+    note = f"{' and '.join(named)} do not both speak in {where}, where the main two are kept."
     return [note] if others else []

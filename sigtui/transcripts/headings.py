@@ -1,6 +1,5 @@
 """What the name of a table's column says about its use."""
 
-import unicodedata
 from dataclasses import dataclass
 
 from sigtui.transcripts.talk import name_parts, vocabulary
@@ -19,7 +18,7 @@ _ABOUT = vocabulary(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Use:
     parameter: str
     holds: str
@@ -28,7 +27,7 @@ class Use:
     against: frozenset[str]
 
     def fit(self, heading: str) -> int:
-        parts = name_parts("".join(unicodedata.normalize("NFKD", heading).replace("\u0301", "")))
+        parts = name_parts(heading)
         if not (_ABOUT | self.against).isdisjoint(parts):
             return AGAINST
         # `speaker_id` and `SPEAKERID` say no more than `speaker`.
@@ -59,7 +58,7 @@ TEXT = Use(
     "holds the speech",
     vocabulary(
         "content message sentence speech text transcript transcription utt utterance utterances "
-        "enonce tekst testo texte texto текст 文本 内容"
+        "énoncé tekst testo texte texto текст 文本 内容"
     ),
     vocabulary("body dialog dialogue gloss line msg said token tokens turn word words"),
     _ID | vocabulary("file filename speaker"),

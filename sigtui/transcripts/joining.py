@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
-from sigtui.transcripts.talk import Talk, identity, listed
+from sigtui.transcripts.talk import Talk, identity, listed, vocabulary
 
 # Partners mostly take turns, while the speakers of unrelated recordings talk over each other.
 _MOST_OVERLAP = 0.6
 _MOST_FILES = 8
+_NUMBERED_SPEAKERS = vocabulary("ch channel mic p s sp speaker spk track")
 
 Group = list[tuple[str, Talk]]  # Each file, with the part of its name that tells the speaker.
 
@@ -36,10 +38,10 @@ def _best_grouping(talks: list[Talk]) -> dict[str, Group]:
         for way, conversation, speaker in _readings(talk.stem):
             ways[way][conversation.casefold()].append((speaker, talk))
 
-    def merit(groups: dict[str, Group]) -> tuple[int, int, float]:
-        speakers = [speaker for group in groups.values() for speaker, _ in group]
-        overlap = sum(map(_overlap, groups.values())) / max(len(groups), 1)
-        return len(speakers), sum(not speaker.isdigit() for speaker in speakers), -overlap
+    def merit(groups: dict[str, Group]) -> tuple[int, int, int, float]:
+        files = sum(map(len, groups.values()))
+        named = sum(len(group) for group in groups.values() if _named_for_speakers(group))
+        return files, named, len(groups), -sum(map(_overlap, groups.values()))
 
     fitting = [
         {name: group for name, group in groups.items() if _fits(group)} for groups in ways.values()
@@ -73,13 +75,16 @@ def _fits(group: Group) -> bool:
     speakers = {identity(speaker) for speaker, _ in group}
     if not 2 <= len(speakers) == len(group) <= _MOST_FILES:
         return False
-    # Names that differ only in a number are as likely to be separate recordings of one person.
-    if len({re.sub(r"\d+", "", speaker) for speaker in speakers}) == 1:
-        durations = [talk.duration or 0.0 for _, talk in group]
-        channels = all(re.fullmatch(r"(ch|channel|mic|p|s|sp|spk|speaker)\d+", s) for s in speakers)
-        if not (channels or _tiers_differ(group) or min(durations) > 0.99 * max(durations)):
-            return False
-    return _overlap(group) <= _MOST_OVERLAP
+    durations = [talk.duration or 0.0 for _, talk in group]
+    one_recording = min(durations) > 0.99 * max(durations)
+    related = _named_for_speakers(group) or _tiers_differ(group) or one_recording
+    return related and _overlap(group) <= _MOST_OVERLAP
+
+
+def _named_for_speakers(group: Group) -> bool:
+    """Names that differ only in a number are as likely to be one person's separate recordings."""
+    stems = {re.sub(r"\d+", "", identity(speaker)) for speaker, _ in group}
+    return len(stems) > 1 or stems <= _NUMBERED_SPEAKERS
 
 
 def _tiers_differ(group: Group) -> bool:
@@ -98,14 +103,14 @@ def _overlap(group: Group) -> float:
     for (time, change), (later, _) in pairwise(edges):
         speaking += change
         together += (later - time) * (speaking > 1)
-    totals = sorted(sum(end - start for *_, (start, end) in talk.lines) for _, talk in group)
+    totals = sorted(sum(line.span[1] - line.span[0] for line in talk.lines) for _, talk in group)
     return together / (sum(totals[:-1]) or 1.0)
 
 
 def _conversation(name: str, group: Group) -> Talk:
     by_tier = _tiers_differ(group)
     lines = [
-        line if by_tier else line._replace(speaker=speaker)
+        line if by_tier else replace(line, speaker=speaker)
         for speaker, talk in group
         for line in talk.lines
     ]

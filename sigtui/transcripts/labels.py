@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from sigtui.transcripts.talk import identity, name_parts, vocabulary
 from sigtui.transcripts.words import CLOCK, is_event
@@ -17,7 +17,7 @@ _LEADING_STAMP = re.compile(
     rf"(?:[\[(<]{_MOMENT}(?:{_TO}{_MOMENT})?[\])>]|#{CLOCK}(?:-\d)?#"
     rf"|{_MOMENT}(?:{_TO}{_MOMENT})?(?=:?\s|$))[\s:|–-]*"
 )
-_LINE_NUMBER = re.compile(r"\s*(\d{1,6})[.)]?(?:\s|$)")
+_LINE_NUMBER = re.compile(r"\n[ \t]{0,20}(\d{1,6})[.)]?(?:[ \t]|(?=\n))")
 _NAME = r"[>*_•→–\- ]{0,6}(?P<name>[^\s:：][^:：\t]{0,59}?)[*_]{0,2}"
 # Ann: text, Ann (01:02): text, and Ann<TAB>text. The colon of a time is none of these.
 _INLINE = re.compile(
@@ -37,7 +37,8 @@ _DETAILS = vocabulary(
 )
 
 
-class Typed(NamedTuple):
+@dataclass(slots=True)
+class Typed:
     """A line that is not blank."""
 
     text: str  # Without its indent and line number.
@@ -46,7 +47,8 @@ class Typed(NamedTuple):
     after_blank: bool
 
 
-class Label(NamedTuple):
+@dataclass(slots=True)
+class Label:
     name: str
     speech: str
     mark: str = ""  # The colon or tab after the name, where there is one.
@@ -61,25 +63,28 @@ Labels = list[Label | None]
 
 
 def typed_lines(text: str) -> list[Typed]:
-    lines = text.split("\n")
-    numbers = [int(found[1]) for line in lines if (found := _LINE_NUMBER.match(line))]
-    rising = sum(before < after for before, after in pairwise(numbers))
-    numbered = rising >= max(2, 0.8 * (len(numbers) - 1), sum(map(bool, lines)) / 4)
     typed, after_blank = [], False
-    for line in lines:
-        if numbered and (number := _LINE_NUMBER.match(line)):
-            line = line[number.end() :]
+    for line in _without_numbers(text).split("\n"):
         if bare := line.strip():
-            indent = len(line[: line.index(bare[0])].expandtabs())
-            # A name with no speech keeps its tab.
-            bare += "\t" if "\t" in line[len(line.rstrip()) :] and "\t" not in bare else ""
+            indent = 0 if line[0] == bare[0] else len(line[: line.index(bare[0])].expandtabs())
+            if "\t" not in bare and "\t" in line[len(line.rstrip()) :]:
+                bare += "\t"  # A name with no speech.
             typed.append(Typed(bare, without_stamp(bare), indent, after_blank))
         after_blank = not bare
     return typed
 
 
+def _without_numbers(text: str) -> str:
+    """Takes off line numbers, which rise, unlike speakers who are called 1 and 2."""
+    numbers = [int(number) for number in _LINE_NUMBER.findall("\n" + text)]
+    rising = sum(before < after for before, after in pairwise(numbers))
+    if rising < max(2, 0.8 * (len(numbers) - 1), text.count("\n") / 8):
+        return text
+    return _LINE_NUMBER.sub("\n", "\n" + text)
+
+
 def without_stamp(text: str) -> str:
-    stamp = _LEADING_STAMP.match(text)
+    stamp = None if text[:1].isalpha() else _LEADING_STAMP.match(text)
     return text[stamp.end() :] if stamp else text
 
 
@@ -89,12 +94,19 @@ def is_detail(name: str) -> bool:
 
 
 def inline_labels(lines: Sequence[Typed]) -> Labels:
-    return [
+    labels = [
         Label(found["name"], line.unstamped[found.end() :], found["mark"])
         if (found := _INLINE.match(line.unstamped))
         else None
         for line in lines
     ]
+    tight = {index: label for index, label in enumerate(labels) if label and label.tight}
+    if tight and len(tight) < sum(map(bool, labels)) / 2:
+        spaced = {label.name for label in labels if label and not label.tight}
+        for index, label in tight.items():
+            if label.name not in spaced or lines[index].indent:
+                labels[index] = None
+    return labels
 
 
 def find_labels(lines: Sequence[Typed]) -> Labels:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice
 
 from sigtui.transcripts.labels import (
     Label,
@@ -15,6 +15,8 @@ from sigtui.transcripts.labels import (
 )
 from sigtui.transcripts.talk import Line, NotATranscript, Talk, counted, identity, vocabulary
 
+_TURNS_TO_JUDGE = 50
+_TITLE_LINES = 10
 _ROLES = vocabulary(
     "assistant both child experimenter female instructor interviewee interviewer male moderator "
     "participant researcher respondent speaker subject unknown voice"
@@ -47,15 +49,18 @@ def read_plain(text: str, file: str, named: Sequence[str], titled: bool = True) 
     remarks: Counter[str] = Counter()
     for index in range(start, len(lines)):
         line, label = lines[index], layout.labels[index]
-        if label and (index == start or layout.starts_turn(index, label)):
-            turns.append((layout.speaker(label), [layout.speech(label)]))
+        if label and (
+            label.name in layout.main or index == start or layout.starts_turn(index, label)
+        ):
+            speech = without_stamp(label.speech.strip()) if layout.speech_stamped else label.speech
+            turns.append((layout.speakers[label.name], [speech]))
         elif _FURNITURE.fullmatch(line.text) or (label and layout.is_remark(index, label)):
             remarks["of notes or headings set aside"] += 1
         else:
             turns[-1][1].append(
                 line.unstamped if layout.stamped or not line.unstamped else line.text
             )
-            if label and not label.tight and label.mark:
+            if label and label.mark and not label.tight:
                 remarks["with a colon or tab read as speech that runs on"] += 1
     if start:
         remarks["above the first speaker set aside"] = start
@@ -73,127 +78,119 @@ class _Layout:
     def __init__(self, lines: Sequence[Typed], named: Sequence[str]) -> None:
         self.lines = lines
         self.labels = find_labels(lines)
-        found = [label for label in self.labels if label]
-        if sum(label.tight for label in found) < len(found) / 2:
-            spaced = {label.name for label in found if not label.tight}
-            self.labels = [
-                None
-                if label and label.tight and (label.name not in spaced or line.indent)
-                else label
-                for line, label in zip(lines, self.labels, strict=True)
-            ]
         spellings = Counter(label.name for label in self.labels if label)
-        self.known = {identity(name) for name in spellings}
-        self.counts = Counter(identity(self.speaker(label)) for label in self.labels if label)
-        self.main = {identity(name) for name in named} & self.known
-        top = max(self.counts.values(), default=0)
-        self.main |= {name for name, count in self.counts.items() if count >= max(3, top / 4)}
+        known = set(map(identity, spellings))
+        # `Ann (laughing)` is Ann, where Ann also speaks.
+        self.speakers = {
+            name: bare if identity(bare := _ASIDE.sub("", name)) in known else name
+            for name in spellings
+        }
+        self._who = {name: identity(speaker) for name, speaker in self.speakers.items()}
+        counts: Counter[str] = Counter()
+        for name, count in spellings.items():
+            counts[self._who[name]] += count
         commonest = max(
             spellings, key=lambda name: (not is_detail(name), spellings[name]), default=""
         )
-        self.lower_case = commonest.islower()
-        self.names = {identity(name) for name in spellings if self._looks_like_name(name)}
-        self.main |= {name for name in self.names if self.counts[name] > 1}
-        if top > 1:
-            self.main.add(identity(commonest))
+        plausible = {self._who[name] for name in spellings if _is_name(name, commonest.islower())}
+        often = max(3, max(counts.values(), default=0) / 4)
+        certain = {
+            who
+            for who, count in counts.items()
+            if count >= often
+            or who in map(identity, named)
+            or (count > 1 and (who in plausible or who == self._who[commonest]))
+        }
+        # The labels that are speakers wherever they stand, and those that may be.
+        self.main = {name for name, who in self._who.items() if who in certain}
+        self._names = self.main | {name for name, who in self._who.items() if who in plausible}
         self._learn_habits()
 
     def _learn_habits(self) -> None:
-        turns = [
-            (index, label)
-            for index, label in enumerate(self.labels)
-            if label and identity(self.speaker(label)) in self.main
-        ]
-        firsts = [self.lines[index] for index, _ in turns]
-        body = range(turns[0][0] if turns else 0, len(self.lines))
-
-        def usual(flags: Sequence[bool]) -> bool:
-            return sum(flags) > 0.7 * len(flags)
-
-        self.indent = max((line.indent for line in firsts), default=0)
-        self.width = max((len(self.lines[index].text) for index in body), default=0)
-        self.wraps = any(not self.labels[index] for index in body)
-        self.paragraphs = usual([line.after_blank for line in firsts[1:]])
-        self.tabbed = usual([label.mark == "\t" for _, label in turns])
-        self.stamped = usual([line.text != line.unstamped for line in firsts])
-        self.punctuated = usual(
-            [
-                self.lines[after - 1].text.endswith(_SENTENCE_END)
-                for _, (after, _) in pairwise(turns)
-            ]
+        labelled = ((index, label) for index, label in enumerate(self.labels) if label)
+        turns = list(
+            islice((each for each in labelled if each[1].name in self.main), _TURNS_TO_JUDGE)
         )
+        firsts = [self.lines[index] for index, _ in turns]
+        body = slice(turns[0][0] if turns else 0, None)
         speeches = [label.speech.strip() for _, label in turns]
-        self.speech_stamped = usual([without_stamp(speech) != speech for speech in speeches])
-
-    def speaker(self, label: Label) -> str:
-        """`Ann (laughing)` is Ann, where Ann also speaks."""
-        bare = _ASIDE.sub("", label.name) if label.name.endswith((")", "]")) else label.name
-        return bare if identity(bare) in self.known else label.name
-
-    def speech(self, label: Label) -> str:
-        return without_stamp(label.speech.strip()) if self.speech_stamped else label.speech
+        self._indent = max((line.indent for line in firsts), default=0)
+        self._width = max((len(line.text) for line in self.lines[body]), default=0)
+        self._wraps = not all(self.labels[body])
+        self._paragraphs = _usual([line.after_blank for line in firsts[1:]])
+        self._tabbed = _usual([label.mark == "\t" for _, label in turns])
+        self._punctuated = _usual(
+            [self.lines[at - 1].text.endswith(_SENTENCE_END) for at, _ in turns[1:]]
+        )
+        self.stamped = _usual([line.text != line.unstamped for line in firsts])
+        self.speech_stamped = _usual([without_stamp(speech) != speech for speech in speeches])
 
     def first_speech(self, titled: bool) -> int | None:
         """The line on which the talk begins."""
-        labelled = [(index, label) for index, label in enumerate(self.labels) if label]
         possible = [
             (index, label)
-            for index, label in labelled
-            if identity(self.speaker(label)) in self.main | self.names
+            for index, label in enumerate(self.labels)
+            if label and label.name in self._names
         ]
         if not possible or not titled:
             return possible[0][0] if possible else None
-        details = any(is_detail(label.name) for _, label in labelled[:6])
         start = next(
             (
                 place
                 for place, (index, label) in enumerate(possible)
-                if identity(self.speaker(label)) in self.main
-                and not (details and self._names_a_role(index, label))
+                if label.name in self.main and not self._names_a_role(index, label)
             ),
             len(possible),
         )
         # A label that never recurs is a title's, unless the talk would lack a partner without it.
-        speakers = {identity(self.speaker(label)) for _, label in possible[start:]}
+        speakers = {self._who[label.name] for _, label in possible[start:]}
         return possible[max(0, start - max(0, 2 - len(speakers)))][0]
 
     def _names_a_role(self, index: int, label: Label) -> bool:
         """Whether this is a line such as `Interviewer: Ann Lee`, among a title's details."""
         value = label.speech.strip()
-        if not value or value.endswith(_SENTENCE_END) or not _is_capitalised(value):
+        if not (_is_role(label.name) and _is_capitalised(value)) or value.endswith(_SENTENCE_END):
             return False
-        below = range(index + 1, min(index + 4, len(self.lines)))
-        if any((other := self.labels[at]) and is_detail(other.name) for at in below):
-            return True
-        return _is_role(label.name) and any(self.lines[at].after_blank for at in below)
+        near = range(max(0, index - _TITLE_LINES), min(index + _TITLE_LINES, len(self.lines)))
+        breaks = [at for at in near if self.lines[at].after_blank]
+        top = max((at for at in breaks if at <= index), default=near.start)
+        end = min((at for at in breaks if at > index), default=None)
+        # Without a blank line to end the title, a detail must follow at once.
+        block = self.labels[top:end] if end else self.labels[index : index + 3]
+        return any(other and is_detail(other.name) for other in block)
 
     def starts_turn(self, index: int, label: Label) -> bool:
-        name = identity(self.speaker(label))
+        """For a label that is rare: whether it is a further speaker's."""
         line = self.lines[index]
-        if name in self.main or (self.stamped and line.text != line.unstamped):
+        if self.stamped and line.text != line.unstamped:
             return True
-        if self.tabbed:
-            return label.mark == "\t" and line.indent <= self.indent + 1
-        return name in self.names and not self._runs_on(index, label)
+        if self._tabbed:
+            return label.mark == "\t" and line.indent <= self._indent + 1
+        return label.name in self._names and not self._runs_on(index, label)
 
     def is_remark(self, index: int, label: Label) -> bool:
         return is_detail(label.name) and label.name[0].isupper() and not self._runs_on(index, label)
 
     def _runs_on(self, index: int, label: Label) -> bool:
         line, above = self.lines[index], self.lines[index - 1]
-        if line.indent > self.indent + 1 or (self.paragraphs and not line.after_blank):
+        if line.indent > self._indent + 1 or (self._paragraphs and not line.after_blank):
             return True
         full = len(above.text) + above.indent + len(line.text.split()[0]) >= max(
-            0.9 * self.width, 30
+            0.9 * self._width, 30
         )
         unfinished = not line.after_blank and not above.text.endswith(_SENTENCE_END)
-        return full and unfinished and (self.wraps or self.punctuated or label.name.islower())
+        return full and unfinished and (self._wraps or self._punctuated or label.name.islower())
 
-    def _looks_like_name(self, name: str) -> bool:
-        bare = _ASIDE.sub("", name)
-        if is_detail(bare) or not re.search(r"\w", bare):
-            return False
-        return _is_capitalised(bare) or _is_role(bare) or (self.lower_case and " " not in bare)
+
+def _usual(flags: Sequence[bool]) -> bool:
+    return sum(flags) > 0.7 * len(flags)
+
+
+def _is_name(label: str, in_lower_case: bool) -> bool:
+    bare = _ASIDE.sub("", label)
+    if is_detail(bare) or not re.search(r"\w", bare):
+        return False
+    return _is_capitalised(bare) or _is_role(bare) or (in_lower_case and " " not in bare)
 
 
 def _is_role(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -89,7 +90,7 @@ def _first_turns(corpus: Corpus, summary: Summary) -> Listing:
     talk, names = corpus.conversations[0], summary.by_conversation[0].speakers
     ends = np.flatnonzero(talk.tokens == 0)[: _FIRST_TURNS + 1].tolist()
     rows = []
-    for start, end in zip(ends, ends[1:], strict=False):
+    for start, end in pairwise(ends):
         tokens = talk.tokens[start + 1 : end]
         shown = [shortened(corpus.vocabulary[token], 40) for token in tokens[:_TOKENS_OF_A_TURN]]
         more = ["…"] if tokens.size > _TOKENS_OF_A_TURN else []

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import re
 import zipfile
 from collections.abc import Iterator
 from typing import Any
@@ -12,9 +13,11 @@ from engine.errors import InputError
 from sigtui.sheets import Row, check_size
 from sigtui.transcripts.plain import read_plain
 from sigtui.transcripts.tables import read_rows, read_table
-from sigtui.transcripts.talk import NotATranscript, Talk, listed, unreadable
+from sigtui.transcripts.talk import ZIP_ERRORS, NotATranscript, Talk, listed, unreadable
 
 _MOST_CELLS = 20_000_000
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
+_EXAMPLE = 'Each turn must be like {"speaker": "Ann", "text": "hello"}.'
 # Where programs such as WhisperX keep the turns in a JSON object.
 _LISTS_OF_TURNS = ("segments", "utterances", "turns", "messages", "dialogue", "transcript")
 
@@ -57,13 +60,16 @@ def _sheets(data: bytes, file: str) -> dict[str, list[Row]]:
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
             with zipfile.ZipFile(io.BytesIO(data)) as packed:
-                check_size(f"{file}, unpacked,", sum(each.file_size for each in packed.infolist()))
+                _check_unpacked(packed, file)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in workbook.sheet_names:
-            table = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            rows = (Row(number, list(map(_cell, cells))) for number, cells in enumerate(table, 1))
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            table = enumerate(sheet.to_python(skip_empty_area=False), 1)
+            rows = (Row(number, list(map(_cell, cells))) for number, cells in table if any(cells))
             sheets[name] = [row for row in rows if "".join(row.cells).strip()]
-    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+    except InputError:
+        raise
+    except (CalamineError, *ZIP_ERRORS) as error:
         raise InputError(
             f"Cannot read {file} as a workbook ({error}). Save it again, without a password.",
             "corpus",
@@ -71,8 +77,25 @@ def _sheets(data: bytes, file: str) -> dict[str, list[Row]]:
     return {name: rows for name, rows in sheets.items() if rows}
 
 
+def _check_unpacked(workbook: zipfile.ZipFile, file: str) -> None:
+    check_size(f"{file}, unpacked,", sum(each.file_size for each in workbook.infolist()))
+    # The library lays out every cell up to the farthest, and ends the process if it cannot.
+    for name in workbook.namelist():
+        if filled := _FILLED_CELL.findall(workbook.read(name)):
+            column = max({column for column, _ in filled}, key=lambda name: (len(name), name))
+            width = sum((letter - 64) * 26**place for place, letter in enumerate(column[::-1]))
+            height = max(int(row) for _, row in filled)
+            if width * height > _MOST_CELLS:
+                raise InputError(
+                    f"{file} has a sheet that reaches column {column.decode()} and row {height:,}, "
+                    f"and the limit is {_MOST_CELLS:,} cells. Clear any stray cells."
+                )
+
+
 def read_json(text: str, file: str, parameters: CorpusParameters) -> list[Talk]:
     records = [(line, dict(_flattened(record))) for line, record in _records(text, file)]
+    if len(records) < 2:
+        raise NotATranscript(f"{file} holds no list of turns. {_EXAMPLE}", "corpus")
     header = list(dict.fromkeys(key for _, record in records for key in record))
     if len(header) * len(records) > _MOST_CELLS:
         raise InputError(
@@ -111,10 +134,7 @@ def _records(text: str, file: str) -> Iterator[tuple[int, dict[str, Any]]]:
             # Each such object is a conversation of its own.
             value = [{"conversation": line, **turn} for turn in turns] if turns else [value]
         if not _is_records(value):
-            raise NotATranscript(
-                f'{file}, line {line}: expected records such as {{"speaker": "Ann", "text": "hi"}}.',
-                "corpus",
-            )
+            raise NotATranscript(f"{file}, line {line}: this is no record. {_EXAMPLE}", "corpus")
         yield from ((line, record) for record in value)
         line += text.count("\n", start, position)
 

@@ -3,12 +3,14 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise, zip_longest
 
 from engine.corpus import CorpusParameters
+from engine.errors import InputError
 from sigtui.sheets import Row, is_number, plain_numbers
 from sigtui.transcripts.columns import Chooser, Column
-from sigtui.transcripts.headings import LIKELY, SPEAKER, TEXT, is_start
+from sigtui.transcripts.headings import LIKELY, SPEAKER, TEXT, Use, is_start
 from sigtui.transcripts.talk import Line, Talk, counted, identity, shortened, unreadable, vocabulary
 
 # What R, pandas, Excel and Praat write where there is nothing.
@@ -22,28 +24,26 @@ def named_header(rows: Sequence[Row], parameters: CorpusParameters) -> int | Non
     """The place of the row that names a speaker's column and a text's."""
     given = (parameters.speaker_column, parameters.text_column)
     names = {identity(name) for name in given if name and not name.isdigit()}
-    top = rows[:_HEADER_WITHIN]
-    for index, (_, cells) in enumerate(top):
-        short = [(at, cell) for at, cell in enumerate(cells) if 0 < len(cell.strip()) <= 40]
-        if len(short) < 2:
-            continue
-        if names and names <= {identity(cell) for _, cell in short}:
+    for index, (_, cells) in enumerate(rows[:_HEADER_WITHIN]):
+        if names and names <= {identity(cell) for cell in cells}:
             return index
-        for at, cell in short:
-            if _is_heading(cell) and SPEAKER.fit(cell) >= LIKELY:
-                # "Speaker 1" is a value, which comes back in its column.
-                recurs = any(
-                    row.cells[at : at + 1] == [cell] and row.cells != cells
-                    for row in rows[index : index + _HEADER_WITHIN]
-                )
-                others = (other for _, other in short if other != cell and _is_heading(other))
-                if not recurs and any(TEXT.fit(other) >= LIKELY for other in others):
+        for at, cell in enumerate(cells if len(cells) > 1 else ()):
+            if _heads(cell, SPEAKER) and any(_heads(text, TEXT) for text in cells if text != cell):
+                # A speaker who is called Participant comes back in the column.
+                below = (row.cells for row in rows[index : index + _HEADER_WITHIN])
+                if not any(other[at : at + 1] == [cell] and other != cells for other in below):
                     return index
     return None
 
 
-def _is_heading(cell: str) -> bool:
-    return len(cell.split()) <= 3 and ":" not in cell.strip(": ") and not cell.strip()[-1].isdigit()
+def _heads(cell: str, use: Use) -> bool:
+    return len(cell) <= 40 and _heads_if_short(cell.strip(": "), use)
+
+
+@lru_cache(maxsize=1024)
+def _heads_if_short(name: str, use: Use) -> bool:
+    bare = len(name.split()) <= 3 and ":" not in name and not name[-1:].isdigit()
+    return bare and use.fit(name) >= LIKELY
 
 
 def _layout(rows: Sequence[Row], parameters: CorpusParameters) -> tuple[list[str], int]:
@@ -166,14 +166,18 @@ def _speech(
 
 def _channel(column: Column, body: Sequence[Row], speech: list[str], source: str) -> list[float]:
     cells = [cell if said.strip() else "" for cell, said in zip(column.cells, speech, strict=True)]
+    try:
+        cells = plain_numbers(cells, f"{source}, {column.title}")
+    except InputError as error:
+        raise InputError(str(error), "channels") from None
     values = []
-    for row, cell in zip(body, plain_numbers(cells, f"{source}, {column.title}"), strict=True):
+    for row, cell in zip(body, cells, strict=True):
         if is_number(cell) and abs(value := float(cell)) <= _LARGEST_CHANNEL:
             values.append(value)
         elif identity(cell) in _NO_NUMBER:
             values.append(math.nan)
         else:
-            problem = f"the channel {column.title} must be a number or empty, not '{shortened(cell, 20)}'."
+            problem = f"{column.title} must be a number or empty, not '{shortened(cell, 20)}'."
             raise unreadable(source, row.line, problem, "channels")
     return values
 

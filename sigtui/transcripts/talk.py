@@ -1,20 +1,26 @@
 """What every format's reader gives: who said what, still as it was typed."""
 
+import lzma
 import re
 import unicodedata
+import zlib
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from zipfile import BadZipFile
 
 from engine.errors import InputError
+
+# All that zipfile raises for a damaged or locked archive.
+ZIP_ERRORS = (BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError, ValueError)
 
 _UNSEEN = re.compile(r"[\s\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069]+")
 _WHOLE = re.compile(r"(\d+)\.0+")
 _NAME_PART = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     speaker: str
     text: str
     channels: tuple[float, ...] = ()

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import quote, unquote
 from xml.parsers import expat
 
 from sigtui.transcripts.talk import (
@@ -31,9 +33,10 @@ _ANNOTATION = vocabulary(
 # What forced aligners write between words.
 _SILENCE = vocabulary("sil sp spn <sil> <p:> <p> <eps> <unk>")
 _STRING = re.compile(r'"[^"]*(?:""[^"]*)*"')
-_TEXTGRID_LINE = re.compile(
-    r'\s*(?:(?:[\w :]+=\s*)?(?:".*"|[-+.\de]+)|(?:tiers\? )?<\w+>|\w+ ?\[\d*\]:?|)\s*'
-)
+_BLANK_LINES = re.compile(r"\n\s*\n")
+# The library sets memory aside for any count, and ends the process if there is not enough.
+_ABSURD_COUNT = re.compile(r"(?<![\d.])\d{8}")
+_TEXTGRID_LINE = re.compile(r'(?:[\w :]+= *)?(?:""|[-+.\de]+)|(?:tiers\? )?<\w+>|\w+ ?\[\d*\]:?|')
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,12 @@ class _Tier:
             return 2 if parts & _SPEECH else 1 if parts & _WORDS else 0
         return 5 if parts & _SPEECH else 3 if parts & _WORDS else 4
 
+    @property
+    def merit(self) -> tuple[int, bool, int]:
+        """Among one speaker's tiers. Codes repeat, and speech varies."""
+        variety = sum(map(len, {text for _, _, text in self.annotations}))
+        return self.rank, identity(self.owner) == identity(self.participant), variety
+
 
 def read_elan(text: str, file: str, named: Sequence[str]) -> Talk:
     from rustling.elan import ELAN
@@ -75,6 +84,8 @@ def read_elan(text: str, file: str, named: Sequence[str]) -> Talk:
         raise unreadable(file, error.lineno, f"{problem} Save it again from ELAN.") from None
     except ValueError as error:
         raise unreadable(file, 1, f"this is not an ELAN file ({str(error)[:80]}).") from None
+    if "<ANNOTATION_DOCUMENT" not in text:
+        raise unreadable(file, 1, "this is XML, but not an ELAN file.")
     tiers = []
     for tier in found.values():
         annotations, start = [], 0.0
@@ -95,38 +106,37 @@ def read_elan(text: str, file: str, named: Sequence[str]) -> Talk:
 def read_textgrid(text: str, file: str, named: Sequence[str]) -> Talk:
     from rustling.textgrid import IntervalTier, TextGrid
 
-    # Praat allows line breaks in a label, and the library does not.
-    flat, strings = _STRING.subn(lambda found: found[0].replace("\n", " "), text)
-    try:
-        found = TextGrid.from_strs([re.sub(r"\n\s*\n", "\n", flat)], parallel=False).tiers()[0]
-    except ValueError:
-        found = None
-    sizes = [len(t.intervals if isinstance(t, IntervalTier) else t.points) for t in found or []]
-    # The library stops at a tier's stated size, whatever follows.
-    if found is None or strings > 2 + sum(2 + size for size in sizes):
-        lines = _STRING.sub(lambda found: '""' + "\n" * found[0].count("\n"), text.rstrip()).split(
-            "\n"
-        )
-        wrong = (
-            number
-            for number, line in enumerate(lines, 1)
-            if not _TEXTGRID_LINE.fullmatch(line[:200])
-        )
-        raise unreadable(
-            file,
-            next(wrong, len(lines)),
-            "this TextGrid is damaged or cut short. Save it again from Praat, as a text file.",
-        )
+    # The library garbles labels that are not ASCII, and stops at a line break in one.
+    escaped, strings = _STRING.subn(lambda found: quote(found[0], '" ', errors="replace"), text)
+    found = []
+    if not _ABSURD_COUNT.search(_STRING.sub("", text)):
+        with suppress(ValueError):
+            found = TextGrid.from_strs([_BLANK_LINES.sub("\n", escaped)], parallel=False).tiers()[0]
     tiers = [
-        _Tier(tier.name, [(each.xmin, each.xmax, each.text) for each in tier.intervals])
+        _Tier(unquote(tier.name), [(at.xmin, at.xmax, unquote(at.text)) for at in tier.intervals])
         if isinstance(tier, IntervalTier)
-        else _Tier(
-            tier.name, [(at.number, at.number, at.mark) for at in tier.points], kind="events"
-        )
+        else _Tier(unquote(tier.name), [(0, 0, at.mark) for at in tier.points], kind="events")
         for tier in found
     ]
-    duration = max((tier.xmax for tier in found), default=0.0)
+    # It also reads as many tiers and intervals as the file states, whatever follows them.
+    if not tiers or strings > 2 + sum(2 + len(tier.annotations) for tier in tiers):
+        raise unreadable(
+            file,
+            _first_wrong_line(text),
+            "this TextGrid is damaged or cut short. Save it again from Praat, as a text file.",
+        )
+    duration = max(tier.xmax for tier in found)
     return _merged(tiers, named, Talk(file, "TextGrid", [], duration=duration))
+
+
+def _first_wrong_line(textgrid: str) -> int:
+    """Or the last line, if each is sound by itself."""
+    lines = _STRING.sub(lambda found: '""' + "\n" * found[0].count("\n"), textgrid.rstrip())
+    number = 0
+    for number, line in enumerate(lines.split("\n"), 1):
+        if not _TEXTGRID_LINE.fullmatch(line.strip()[:100]) or _ABSURD_COUNT.search(line):
+            return number
+    return number
 
 
 def _merged(tiers: list[_Tier], named: Sequence[str], talk: Talk) -> Talk:
@@ -161,9 +171,7 @@ def _speakers(tiers: list[_Tier], named: set[str]) -> list[tuple[str, _Tier]]:
             groups[identity(tier.owner)].append((tier.owner or tier.name, tier))
     spoken = []
     for group in groups.values():
-        speaker, best = max(
-            group, key=lambda each: (each[1].rank, len({text for *_, text in each[1].annotations}))
-        )
+        speaker, best = max(group, key=lambda each: each[1].merit)
         # Praat lets tiers share a name, as when two speakers' grids are merged.
         twins = [tier for _, tier in group if tier.name == best.name]
         for number, tier in enumerate(twins, 1):

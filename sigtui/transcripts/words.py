@@ -2,11 +2,11 @@
 
 import html
 import re
-import sys
 import time
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 import regex
 
@@ -84,7 +84,9 @@ class Tokenizer:
 
     def __init__(self, parameters: CorpusParameters) -> None:
         self.marks: Counter[str] = Counter()
-        self._token = _WORD if parameters.tokens == "words" else _CHARACTER
+        token = _WORD if parameters.tokens == "words" else _CHARACTER
+        # Besides saving time, this keeps one copy of each word in memory.
+        self._split = cache(token.findall)
         self._ignored = _compiled(parameters.ignore) if parameters.ignore else None
         self._seconds_left = _PATTERN_SECONDS
 
@@ -102,7 +104,7 @@ class Tokenizer:
         text = unicodedata.normalize("NFC", _INNER_MARK.sub("", text).lower())
         text = _UNINTELLIGIBLE.sub(self._gap, text)
         spoken = text.split("\n") if lines else []
-        return [list(map(sys.intern, self._token.findall(line))) for line in spoken]
+        return [[token for run in line.split() for token in self._split(run)] for line in spoken]
 
     def _gap(self, found: re.Match[str]) -> str:
         self.marks[re.sub(r"\d+", "0", found[0].replace("\x15", "•"))] += 1

@@ -1,0 +1,175 @@
+"""Finding a table's columns, and refusing to guess them."""
+
+import json
+
+import numpy as np
+import pytest
+
+from engine.errors import InputError
+from tests.transcripts.writing import delimited, reading, save, turns, workbook
+
+WHO = list("ABAB" * 2)
+WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight")
+SAID = [f"{word} it is" for word in WORDS]
+OTHER = [f"remark {word} here" for word in "abcdefgh"]
+HALVES = [1] * 4 + [2] * 4
+EXPECTED = [f"{n % 2} {said}" for n, said in enumerate(SAID)]
+
+
+def table(tmp_path, columns, **parameters):
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
+    return reading(save(tmp_path, "a.csv", delimited(rows)), **parameters)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"coder": list("KLKLLKLK"), "wer": WHO, "was": SAID, "notes": OTHER},
+        {"participant": ["P1"] * 8, "role": WHO, "utterance": range(8), "words": SAID},
+        {
+            "speaker_gender": list("FFMMFFMM"),
+            "speakerID": [1, 2] * 4,
+            "text_id": OTHER,
+            "text": SAID,
+        },
+        {"speaker": WHO, "addressee": WHO[::-1], "text": SAID, "translation": OTHER},
+        {"role": WHO, "name": ["Ann", "Ben"] * 4, "text": ["story1"] * 8, "response": SAID},
+        {"file": [f"{n}.wav" for n in range(8)], "phase": HALVES, "speaker": WHO, "text": SAID},
+        {"recording": ["left", "right"] * 4, "session": [3] * 8, "speaker": WHO, "text": SAID},
+    ],
+)
+def test_decoys(tmp_path, columns):
+    found = table(tmp_path, columns)
+    assert (turns(found), found.summary.conversations) == (EXPECTED, 1)
+
+
+@pytest.mark.parametrize(
+    ("columns", "parameter", "choice"),
+    [
+        ({"speaker": WHO, "transcript": OTHER, "text": SAID}, "text_column", " TEXT"),
+        ({"speaker": WHO, "eins": OTHER, "zwei": SAID}, "text_column", "3"),
+        ({"x": list("LLRLRRLR"), "y": WHO, "text": SAID}, "speaker_column", "y"),
+        ({"participant": ["P1"] * 8, "y": WHO, "text": SAID}, "speaker_column", "y"),
+        ({"role": WHO, "text": SAID, "participant": HALVES}, "conversation_column", "none"),
+        ({"speaker": WHO, "text": SAID, "gruppe": HALVES}, "conversation_column", "none"),
+    ],
+)
+def test_a_doubt_names_the_parameter_that_settles_it(tmp_path, columns, parameter, choice):
+    with pytest.raises(InputError, match=f"Candidates: .*{parameter}") as refusal:
+        table(tmp_path, columns)
+    assert refusal.value.parameter == parameter
+    assert turns(table(tmp_path, columns, **{parameter: choice})) == EXPECTED
+
+
+def test_a_column_that_is_not_there(tmp_path):
+    with pytest.raises(InputError, match="Did you mean speaker") as refusal:
+        table(tmp_path, {"Speaker": WHO, "text": SAID}, speaker_column="speker")
+    assert refusal.value.parameter == "speaker_column"
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Conversation ID": HALVES, "speaker": WHO},
+        {"dialogue": ["d1", "", "", "", "d2", "", "", ""], "speaker": WHO},
+        {
+            "dyad": ["1", "1.0", " 1", "1", "2", "2", "2.0", "2"],
+            "phase": [1, 1, 2, 2] * 2,
+            "speaker": WHO,
+        },
+        {"gruppe": HALVES, "speaker": list("ABABCDCD")},
+        {"pair": HALVES, "role": WHO, "participant": list("12123434")},
+    ],
+)
+def test_many_conversations(tmp_path, columns):
+    found = table(tmp_path, columns | {"text": SAID})
+    assert (turns(found, 0), turns(found, 1)) == (EXPECTED[:4], EXPECTED[4:])
+
+
+def test_conversations_within_dyads(tmp_path):
+    columns = {"dyad": HALVES, "conversation": [1, 1, 2, 2] * 2, "speaker": WHO, "text": SAID}
+    with pytest.raises(InputError, match="Candidates: conversation, dyad"):
+        table(tmp_path, columns)
+    found = table(tmp_path, columns, conversation_column="dyad + conversation")
+    assert [talk.name for talk in found.corpus.conversations] == ["1/1", "1/2", "2/1", "2/2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'speaker,text\nA,"one\ntwo"\nB,three\nA,NA\nB,four\n',
+        "speaker,text\nA,one\n,two\nB,three\nspeaker,text\nB,four\n",
+        'speaker\ttext\nA\t"one\ntwo\nB\tthree\nB\tfour"\n',
+        "speaker\ttext\nA\tone\ntwo\nB\nB\tthree\tfour\n",
+        "speaker,start,text\nB,2,three\nB,10,four\nA,0.5,one\nA,1,two\n",
+        "| speaker | text |\n|---|---|\n| A | one two |\n| B | three four |\n",
+    ],
+)
+def test_untidy_rows(tmp_path, text):
+    assert turns(reading(save(tmp_path, "a.csv", text))) == ["0 one two", "1 three four"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'speaker,text\nA,hi\nB,"yo\nA,ok\nB,no\n'),
+        ("a.csv", "speaker,text,start\nA,hi,1\nB,yo, you,2\nA,ok,3\n"),
+        (
+            "a.jsonl",
+            '{"speaker": "A", "text": "hi"}\n\n{"speaker": "B", "text": \n{"speaker": "A"}\n',
+        ),
+        ("a.json", '[\n{"speaker": "A", "text": "hi"},\n{"speaker": "B" "text": "yo"}]'),
+    ],
+)
+def test_a_broken_row_is_named(tmp_path, name, text):
+    with pytest.raises(InputError, match=f"{name}, line 3"):
+        reading(save(tmp_path, name, text))
+
+
+def test_a_stray_cell_far_from_the_table_is_refused(tmp_path):
+    from openpyxl import load_workbook
+
+    path = save(tmp_path, "a.xlsx", workbook(Talk=[("speaker", "text"), ("A", "hi"), ("B", "yo")]))
+    book = load_workbook(path)
+    book.active["XFD1048576"] = "oops"
+    book.save(path)
+    with pytest.raises(InputError, match="XFD"):
+        reading(path)
+
+
+def test_channels_stand_beside_each_word(tmp_path):
+    text = "speaker;text;Pitch;gaze\nA;one two;1.200,5;1\nA;[cough];none heard;\n"
+    text += "A;three;NA;0\nB;four;95,25;\n"
+    with pytest.raises(InputError, match="line 3") as refusal:
+        reading(save(tmp_path, "a.csv", text), channels=("pitch", "gaze"))
+    assert refusal.value.parameter == "channels"
+    found = reading(
+        save(tmp_path, "a.csv", text.replace("none heard", "")), channels=("pitch", "gaze")
+    )
+    gap = [np.nan, np.nan]
+    expected = [gap, [1200.5, 1], [1200.5, 1], [np.nan, 0], gap, [95.25, np.nan], gap]
+    np.testing.assert_array_equal(found.corpus.conversations[0].channels, expected)
+
+
+def test_a_channel_in_convokit_metadata(tmp_path):
+    records = [{"speaker": who, "text": "hi", "meta": {"pitch": n}} for n, who in enumerate("AB")]
+    path = save(tmp_path, "a.jsonl", "\n".join(map(json.dumps, records)))
+    channels = reading(path, channels=("meta.pitch",)).corpus.conversations[0].channels
+    assert channels[[1, 3], 0].tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("A: hi\nB: yo\n", "columns of a table"),
+        ("speaker,text\nA,hi\nB,yo\n", "no column pitch"),
+        ("speaker,text,pitch\nA,hi,\nB,yo,NA\n", "no numbers"),
+        ("speaker,text,pitch\nA,hi,inf\nB,yo,1\n", "line 2"),
+        ("speaker,text,pitch\nA,hi,1e300\nB,yo,1\n", "line 2"),
+        ("speaker;text;pitch\nA;hi;1,200\nB;yo;1\n", "could be 1200 or 1.200"),
+    ],
+)
+def test_bad_channels(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause) as refusal:
+        reading(save(tmp_path, "a.txt", text), channels=("pitch",))
+    assert refusal.value.parameter == "channels"

@@ -1,0 +1,98 @@
+"""Telling speech from annotation among tiers, and joining the files of single speakers."""
+
+import pytest
+
+from engine.errors import InputError
+from tests.transcripts.writing import elan, reading, save, textgrid, turns
+
+FIRST = [(0, 2, "one"), (6, 8, "three")]
+SECOND = [(3, 5, "two"), (9, 11, "four")]
+CODES = [(0, 1, "p"), (1, 2, "q"), (4, 5, "r")]
+EXPECTED = ["0 one", "1 two", "0 three", "1 four"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("A - words", "B - words", "A - phones"),
+        ("A utterances", "B utterances", "A words"),
+        ("Ann", "Ben", "Ann-smiles"),
+        ("Child", "Child 2", "Gestures"),
+        ("Speaker", "Speaker", "comments"),
+        ("Joe Hand", "Ann Mor", "Joe Hand gaze"),
+    ],
+)
+def test_annotation_tiers_are_not_speakers(tmp_path, names):
+    text = textgrid(list(zip(names, (FIRST, SECOND, CODES), strict=True)))
+    found = reading(
+        save(tmp_path, "a.TextGrid", text), speakers=names[:2] if "Joe" in names[0] else None
+    )
+    assert turns(found) == EXPECTED
+    assert names[2] in found.summary.remarks[0].reason
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        {"A": "", "B": "", "English": 'PARENT_REF="A"'},
+        {"tx@A": 'PARENT_REF="ref@A"', "tx@B": "", "ref@A": ""},
+        {"Ann": 'PARTICIPANT="Ann"', "Ben": 'PARTICIPANT="Ben"', "Mimik": 'PARTICIPANT="Ann"'},
+        {"Ann": 'PARTICIPANT="pair 1"', "Ben": 'PARTICIPANT="pair 1"', "notes": ""},
+    ],
+)
+def test_elan_tiers(tmp_path, attributes):
+    text = elan(dict(zip(attributes, (FIRST, SECOND, CODES), strict=True)), attributes)
+    assert turns(reading(save(tmp_path, "a.eaf", text))) == EXPECTED
+
+
+def test_a_label_with_a_line_break(tmp_path):
+    text = textgrid([("A", [(0, 1, 'one\n\n"two"'), (1, 2, "sil")]), ("B", SECOND)])
+    assert turns(reading(save(tmp_path, "a.TextGrid", text))) == ["0 one two", "1 two four"]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["day_{n}_{who}", "{who}_{n}", "{n}/{who}", "{who}/talk{n}", "sw{n}{who}", "talk-{who}-{n}"],
+)
+def test_a_file_to_a_speaker(tmp_path, pattern):
+    for n in (1, 2):
+        for who, intervals in (("left", FIRST), ("right", SECOND)):
+            # The later talk falls in the earlier one's silence, so only the names can pair them.
+            moved = [(start + 12 * n, end + 12 * n, said) for start, end, said in intervals]
+            save(
+                tmp_path,
+                pattern.format(n=n, who=who) + ".TextGrid",
+                textgrid([("Speaker", moved)], 40),
+            )
+    found = reading(tmp_path)
+    assert (turns(found, 0), turns(found, 1)) == (EXPECTED, EXPECTED)
+    assert found.summary.by_conversation[0].speakers == ("left", "right")
+
+
+@pytest.mark.parametrize(
+    ("names", "second"), [(("talk_1", "talk_2"), SECOND), (("ann", "ben"), FIRST)]
+)
+def test_separate_monologues_are_not_joined(tmp_path, names, second):
+    for name, intervals, end in zip(names, (FIRST, second), (12, 20), strict=True):
+        save(tmp_path, f"{name}.TextGrid", textgrid([("Speaker", intervals)], end))
+    assert len(reading(tmp_path).summary.left_out) == 2
+
+
+GRID = textgrid([("A", FIRST), ("B", SECOND)])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.TextGrid", GRID[: GRID.index("item [2]")], 22),
+        ("a.TextGrid", GRID.replace("xmax = 8", "xmax = eight"), 21),
+        ("a.TextGrid", GRID.replace("size = 2\nitem", "size = 1\nitem"), 36),
+        ("a.TextGrid", GRID.replace("size = 2", "size = 99999999999"), 7),
+        ("a.eaf", elan({"A": FIRST}).replace("three", "a & b"), 10),
+        ("a.eaf", "<?xml version='1.0'?>\n<other/>", 1),
+    ],
+    ids=range(6),
+)
+def test_damage_is_named_by_line(tmp_path, name, text, line):
+    with pytest.raises(InputError, match=f"{name}, line {line}:"):
+        reading(save(tmp_path, name, text))
