@@ -31,6 +31,13 @@ class Kind(ABC, Generic[T]):
     def read(self, given: object) -> T:
         """The value that `given` stands for. An InputError's message follows the name."""
 
+    def named(self, name: str, given: object) -> T:
+        """As `read`, with a complete message about `name`."""
+        try:
+            return self.read(given)
+        except InputError as error:
+            raise InputError(f"{name} {error}", name) from None
+
     def write(self, value: T) -> str:
         """Text that `read` turns back into `value`."""
         return str(value)
@@ -162,13 +169,7 @@ class Several(Kind[tuple[T, ...]]):
         items = _items(self, given, ",")
         if not items:
             raise self.refusal(given)
-        values = []
-        for position, item in enumerate(items, 1):
-            try:
-                values.append(self.item.read(item))
-            except InputError as error:
-                raise InputError(f"entry {position} {error}") from None
-        return tuple(values)
+        return tuple(self.item.named(f"entry {at}", item) for at, item in enumerate(items, 1))
 
     def write(self, value: tuple[T, ...]) -> str:
         return ",".join(map(self.item.write, value))
@@ -194,15 +195,9 @@ class Table(Kind[Rows]):
                     f"row {number} has {len(row)} columns, but row 1 has {len(rows[0])}."
                 )
         return tuple(
-            tuple(self._entry(entry, row, column) for column, entry in enumerate(entries, 1))
-            for row, entries in enumerate(rows, 1)
+            tuple(self.entry.named(f"row {row}, column {at}", x) for at, x in enumerate(cells, 1))
+            for row, cells in enumerate(rows, 1)
         )
-
-    def _entry(self, given: object, row: int, column: int) -> float:
-        try:
-            return self.entry.read(given)
-        except InputError as error:
-            raise InputError(f"row {row}, column {column} {error}") from None
 
     def write(self, value: Rows) -> str:
         return ";".join(",".join(map(self.entry.write, row)) for row in value)

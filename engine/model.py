@@ -20,6 +20,8 @@ class Metric:
     help: str
     # Headline metrics are on the console's first screen; the first is a sweep's default.
     headline: bool = False
+    # Details are left out of the short table that follows a run on the command line.
+    detail: bool = False
 
 
 class Model(ABC, Generic[P]):

@@ -31,10 +31,7 @@ class Parameter:
         blank = given is None or (isinstance(given, str) and not given.strip())
         if blank and self.default is None:
             return None
-        try:
-            return self.kind.read(given)
-        except InputError as error:
-            raise InputError(f"{self.name} {error}", self.name) from None
+        return self.kind.named(self.name, given)
 
     def write(self, value: Any) -> str:
         return "" if value is None else self.kind.write(value)

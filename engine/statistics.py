@@ -29,8 +29,6 @@ def exact(value: float | None) -> Measure:
 
 def mean_of(values: ArrayLike, within: tuple[float, float] = (-np.inf, np.inf)) -> Measure:
     """The mean of the values that are not NaN, with Student's interval cut to `within`."""
-    from scipy.special import stdtrit  # Slow to import, and not needed for the first screen.
-
     observations = np.asarray(values, dtype=np.float64)
     present = observations[~np.isnan(observations)]
     if present.size == 0:
@@ -38,6 +36,8 @@ def mean_of(values: ArrayLike, within: tuple[float, float] = (-np.inf, np.inf)) 
     mean = float(present.mean())
     if present.size == 1:
         return Measure(mean, observations=observations)
+    from scipy.special import stdtrit  # Slow to import, and not needed for the first screen.
+
     margin = float(stdtrit(present.size - 1, 0.975) * present.std(ddof=1)) / sqrt(present.size)
     low, high = max(mean - margin, within[0]), min(mean + margin, within[1])
     return Measure(mean, min(low, mean), max(high, mean), observations)

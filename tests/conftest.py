@@ -16,7 +16,25 @@ def home(tmp_path_factory, monkeypatch):
     """No test touches the user's own runs."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("SIGTUI_HOME", str(folder))
-    return folder
+    yield folder
+    for run in folder.glob("runs/*"):
+        if run.is_dir():
+            (run / "stop").touch()  # Nor does one leave a worker behind.
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command in this process, and gives its exit status, stdout and stderr."""
+    from sigtui.cli.app import main
+
+    def call(*arguments):
+        monkeypatch.setattr("sys.argv", ["sigtui", *map(str, arguments)])
+        monkeypatch.setenv("COLUMNS", "80")
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return (ended.value.code or 0, *capsys.readouterr())
+
+    return call
 
 
 @pytest.fixture(scope="session")

@@ -41,7 +41,7 @@ class Console(App[None]):
     def __init__(
         self, draft: Draft, resources: Resources, filters: Sequence[LineFilter] = ()
     ) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True)
         self.theme = "ansi-dark"  # The terminal's own colours, light or dark.
         self._own_filters = filters
         self.session = Session(resources, self.post_message)

@@ -20,6 +20,7 @@ class Form:
         self.editor: Editor | None = None
         self._text_before = ""
         self.draft = draft
+        self.cursor = MODEL
         self.cursor = self.fields[0]
 
     def load(self, draft: Draft) -> None:
@@ -32,9 +33,9 @@ class Form:
         """The rows of the parameters' panel. A folded parameter shows once it is set."""
         draft = self.draft
         shown = [each for each in draft.experiment.declared.values() if draft.applies(each)]
-        tucked = [each.name for each in shown if each.folded and not self._is_set(each)]
-        if self.unfolded:
-            tucked = [each.name for each in shown if each.folded]
+        shown.sort(key=lambda each: not isinstance(each.kind, Location))  # The data comes first.
+        folded = [each for each in shown if each.folded]
+        tucked = [each.name for each in folded if self.unfolded or not self._is_set(each)]
         rows = [each.name for each in shown if each.name not in tucked]
         return rows + [MORE] * bool(tucked) + tucked * self.unfolded
 
@@ -42,7 +43,7 @@ class Form:
         name, draft = parameter.name, self.draft
         off_default = draft.text(name) != parameter.write(parameter.default)
         in_use = off_default or name in draft.errors or name in draft.experiment.varied
-        return in_use or name == getattr(self, "cursor", None)
+        return in_use or name == self.cursor
 
     @property
     def parameter(self) -> Parameter | None:

@@ -128,13 +128,12 @@ class ParameterPanel(Lined):
             return wrapped(hints.get(form.cursor, ""), width, "dim")
         kind = parameter.kind
         allowed = kind.allowed.removeprefix("a number from ").removeprefix("a whole number from ")
-        if isinstance(kind, Choice | Flag):
-            allowed = f"← → {allowed}"
-        elif isinstance(kind, Whole | Real):
-            allowed += "; a,b or a:b:step sweeps"
+        notes = [f"← → {allowed}" if isinstance(kind, Choice | Flag) else allowed]
         if draft.differs(parameter.name):
-            allowed += f". Was {draft.original(parameter.name) or 'unset'}"
-        return wrapped(parameter.help, width) + wrapped(allowed, width, "dim")
+            notes[0] += f"; was {draft.original(parameter.name) or 'unset'}"
+        if isinstance(kind, Whole | Real):
+            notes.append("Sweep: a,b,c or a:b:step")
+        return wrapped(parameter.help, width) + wrapped("\n".join(notes), width, "dim")
 
     def on_click(self, event: Click) -> None:
         place = event.get_content_offset(self)

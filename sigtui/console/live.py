@@ -26,11 +26,11 @@ def _framed(make: Callable[[], Sequence[Figure]], at: int, width: int, height: i
     if figure is None:
         return Painting()
     title = plain(figure.title)
-    footer, *inside = legend(figure, width - 4) or [Text()]
-    if inside and (gap := width - 6 - title.cell_len - inside[0].cell_len) > 0:
-        keys = inside.pop(0)
-        keys.stylize("not bold")
-        title = Text.assemble(title, (f" {'─' * gap} ", "not bold bright_black"), keys)
+    *inside, footer = legend(figure, width - 4) or [Text()]
+    if len(inside) == 1 and (gap := width - 6 - title.cell_len - footer.cell_len) > 0:
+        footer.stylize("not bold")
+        title = Text.assemble(title, (f" {'─' * gap} ", "not bold bright_black"), footer)
+        footer = inside.pop()
     height -= len(inside)
     if height < 8 and isinstance(figure, Lines) and _same_x_axis(figure, below):
         body = draw_lines(figure, width, height, with_axis=False)  # A row more for the curve.
@@ -134,8 +134,8 @@ class Live(Vertical):
             return [plain(text) for text in results.cell_row(result, result.cells[number], metric)]
 
         self._plots[0].show(partial(_framed, figures, 0))
-        self.table.show(results.cell_header(result, metric), len(result.cells), row)
-        self.table.caption(Text(f"{len(result.cells):,} cells"), _footnote(result))
+        self.table.show(results.cell_header(result, "value"), len(result.cells), row)
+        self.table.caption(Text(f"{metric} in {len(result.cells):,} cells"), _footnote(result))
 
     def _show_cell(self, result: Result, cell: Cell) -> None:
         earlier = self._earlier if self._earlier and len(self._earlier.cells) == 1 else None
@@ -151,7 +151,7 @@ class Live(Vertical):
             title = cell.label or ("Results" if result.status == "finished" else "So far")
             if result.state.error:
                 return Painting(wrapped(result.state.error, width, "red"), Text("Failed"))
-            table = results.metric_table(cell, headlines=height < 8)
+            table = results.metric_table(cell, "headlines" if height < 8 else "main")
             return Painting(draw(table, width, height), plain(title), _footnote(result))
 
         for at, picture in enumerate(self._plots):

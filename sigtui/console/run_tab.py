@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from engine.kinds import Real, Several, Table, Whole
+from engine.kinds import Location
 from engine.registry import MODELS
 from sigtui.console.draft import Draft
 from sigtui.console.form import MODEL, MORE, PRESET, Form
@@ -52,11 +52,10 @@ class RunTab(Pane):
     def take_key(self, key: str, character: str | None) -> bool:
         form = self.form
         if form.editor is None:
-            numeric = form.parameter and isinstance(
-                form.parameter.kind, Whole | Real | Several | Table
-            )
-            starts = "0123456789.-" if numeric else "./~" if form.cursor == "corpus" else ""
-            if not character or character not in starts:
+            kind = form.parameter.kind if form.parameter else None
+            # Letters are commands, but no command looks like the start of a number or a path.
+            starts = "./~" if isinstance(kind, Location) else "0123456789.-"
+            if kind is None or not character or character not in starts:
                 return False
             form.edit()
         if key == "enter":

@@ -33,9 +33,6 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
 
     @property
     def model_type(self) -> type[AnyModel]:
-        if self.model not in MODELS:
-            hint = suggestion(self.model, MODELS)
-            raise InputError(f"model must be one of {', '.join(MODELS)}, not {self.model!r}.{hint}")
         return MODELS[self.model]
 
     @property

@@ -10,6 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from engine.errors import InputError, suggestion
+from engine.kinds import Choice
+from engine.registry import MODELS
 from sigtui.experiment.experiment import Experiment
 from sigtui.experiment.references import with_checked_references
 from sigtui.experiment.schema import Claim, SweepFigure
@@ -74,6 +76,7 @@ def _reworded(complaint: str) -> str:
 
 
 def _checked(raw: Experiment, folder: Path) -> Experiment:
+    raw = replace(raw, model=Choice(tuple(MODELS)).named("model", raw.model))
     if twice := [name for name in raw.sweep if any(name in cell for cell in raw.cells)]:
         raise InputError(f"{twice[0]} is set in both [sweep] and [[cells]]; keep one.")
     bare = replace(raw, parameters={}, sweep={}, cells=())

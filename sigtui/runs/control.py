@@ -43,10 +43,7 @@ class Resources:
 
     def check(self) -> None:
         if self.workers is not None:
-            try:
-                _WORKERS.read(self.workers)
-            except InputError as error:
-                raise InputError(f"workers {error}") from None
+            _WORKERS.named("workers", self.workers)
         if self.cluster is not None:
             if self.workers is not None:
                 raise InputError("Give workers or a cluster, not both: a cluster has its own.")

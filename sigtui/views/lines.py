@@ -96,7 +96,7 @@ def draw_panels(figure: Panels, width: int, height: int) -> list[Text]:
         lowest = row is figure.rows[-1]
         blocks = [
             [
-                Text("    ") + plain(plot.title, "bold"),
+                Text(" " * min(each_width - len(plot.title), 4)) + plain(plot.title, "bold"),
                 *draw_lines(plot, each_width, each_height + lowest, with_axis=lowest),
             ]
             for plot in row

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from engine.figures import Dots, Figure, Lines, Listing, Page, Topic
 from engine.statistics import Measure
@@ -43,15 +44,15 @@ def with_earlier(figure: Figure, earlier: Sequence[Figure]) -> Figure:
     return replace(figure, series=[*figure.series, *faint])
 
 
-def metric_table(cell: Cell, *, headlines: bool = False, explained: bool = False) -> Listing:
+def metric_table(cell: Cell, extent: Literal["headlines", "main", "explained"] = "main") -> Listing:
     rows = [
         [metric.name, *estimate(cell.metrics.get(metric.name, Measure()))]
-        + [metric.help] * explained
+        + [metric.help] * (extent == "explained")
         for metric in cell.model.metrics(cell.model.parameters)
-        if metric.headline or not headlines
+        if {"headlines": metric.headline, "main": not metric.detail}.get(extent, True)
     ]
-    header = ["metric", "value", "95% interval"] + ["meaning"] * explained
-    return Listing("", () if headlines else header, rows)
+    header = ["metric", "value", "95% interval"] + ["meaning"] * (extent == "explained")
+    return Listing("", () if extent == "headlines" else header, rows)
 
 
 def cell_header(result: Result, metric: str) -> list[str]:
@@ -150,7 +151,7 @@ def topics(result: Result, cell: Cell, metric: str) -> list[Topic]:
         found.append(leaves("Chosen cell", cell_figures(cell), f"{cell.label} {corpus}"))
 
     def metrics(at: int) -> Page:
-        return Page(corpus, [metric_table(result.cells[at], explained=True)])
+        return Page(corpus, [metric_table(result.cells[at], "explained")])
 
     found.append(Topic("Metrics", [each.label for each in result.cells], metrics))
     if result.claims:

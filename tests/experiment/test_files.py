@@ -1,0 +1,116 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.errors import InputError
+from sigtui.experiment.experiment import Experiment
+from sigtui.experiment.files import as_toml, preset, preset_names, read_file
+from sigtui.runs.plan import plan
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    path = tmp_path / "mine.toml"
+    path.write_bytes(text.encode(encoding))
+    return read_file(path)
+
+
+@pytest.mark.parametrize("name", preset_names())
+def test_a_preset_cites_its_source_can_run_and_survives_saving(name, tmp_path):
+    experiment = preset(name)
+    assert experiment.title
+    assert experiment.source
+    saved = read(tmp_path, as_toml(experiment.spelled_out()))
+    assert saved.grid() == plan(experiment).grid
+    assert (saved.claims, saved.figures) == (experiment.claims, experiment.figures)
+
+
+CLAIM = 'model = "lewis"\n[[claims]]\nid = "a"\nsays = "b"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("model = ", "not valid TOML.*line 1|not valid TOML.*end of document"),
+        ("", "model is missing"),
+        ('model = "lewsi"', "Did you mean lewis"),
+        ('model = "lewis"\n[paramters]', "Did you mean parameters"),
+        ('model = "lewis"\nrounds = 5', r"go under \[parameters\]"),
+        ('model = "lewis"\n[parameters]\nstate = 3', "Did you mean states"),
+        ('model = "spillover"\n[parameters]\nsimilarity = nan', "similarity must be a number"),
+        ('model = "lewis"\n[sweep]\nstates = []', "needs 1 to"),
+        ('model = "lewis"\n[sweep]\nstates = 3', "needs a list"),
+        ('model = "lewis"\n[sweep]\nstates = [2]\n[[cells]]\nstates = 3', "both"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        (CLAIM + 'metric = "failure"\nlow = 0', "Did you mean failure_rate"),
+        (CLAIM + 'metric = "failure_rate"', "a band needs a number"),
+        (CLAIM + 'metric = "failure_rate"\nlow = 1\nhigh = 0', "low must not be above"),
+        (CLAIM + 'metric = "failure_rate"\nlow = 0\nwhere = {stats = 2}', "Did you mean states"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_bad_file_is_refused_by_name_and_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"mine.toml: .*({message})"):
+        read(tmp_path, text)
+
+
+def test_a_file_saved_on_windows_reads_the_same(tmp_path):
+    text = 'model = "lewis"\n[parameters]\nstates = 3\n'
+    assert read(tmp_path, text.replace("\n", "\r\n"), "utf-8-sig") == read(tmp_path, text)
+
+
+def test_paths_in_a_file_are_relative_to_it(tmp_path):
+    dyad = read(tmp_path, 'model = "dyad"\n[parameters]\ncorpus = "talks"')
+    assert dyad.parameters["corpus"] == str(tmp_path / "talks")
+    (tmp_path / "pay.csv").write_text("1;0,5\n0;1\n")
+    game = read(tmp_path, 'model = "lewis"\n[parameters]\npayoffs = "pay.csv"')
+    assert game.parameters["payoffs"] == ((1, 0.5), (0, 1))
+
+
+def test_a_range_includes_its_stop_and_gives_the_numbers_that_typing_would():
+    swept = preset("franke-spillover").with_sweeps({"similarity": "0:0.3:0.1"})
+    assert swept.sweep["similarity"] == (0, 0.1, 0.2, 0.3)
+    assert swept.typed("similarity") == "0:0.3:0.1"
+
+
+@pytest.mark.parametrize(
+    ("sweeps", "message"),
+    [
+        ({"similarity": "1:0:0.1"}, "empty or backward"),
+        ({"similarity": "0:1:0"}, "empty or backward"),
+        ({"similarity": "0:1"}, "START:STOP:STEP"),
+        ({"similarity": "0:nan:1"}, "START:STOP:STEP"),
+        ({"similarity": "0:1:1e-30"}, "over 10,000"),
+        ({"similarity": "0.1,0.1"}, "twice"),
+        ({"similarity": "0.5,2"}, "from 0 to 1"),
+        ({"simlarity": "0,1"}, "Did you mean similarity"),
+        ({"similarity": "0:1:0.005", "inhibition": "0:1:0.005"}, "40,401 cells"),
+    ],
+)
+def test_a_bad_sweep_is_refused(sweeps, message):
+    with pytest.raises(InputError, match=message):
+        plan(preset("franke-spillover").with_sweeps(sweeps))
+
+
+def test_one_invalid_cell_is_named():
+    experiment = preset("lewis").edited({"priors": "0.5,0.5"}, {"states": "2,3"})
+    with pytest.raises(InputError, match="cell with states 3"):
+        plan(experiment)
+
+
+def test_setting_a_varied_parameter_takes_it_out_of_the_sweep_and_the_cells():
+    assert preset("franke-figure2").with_values({"similarity": 0.3}).size == 3
+    table = preset("barrett-table").with_values({"states": 5})
+    assert [(cell.states, cell.success_threshold) for cell in table.grid()] == [
+        (5, 0.8),
+        (5, 0.875),
+    ]
+
+
+@given(st.sampled_from(["states", "priors", "success_measure", "payoffs"]), st.text("012.,:;|e-"))
+def test_whatever_is_typed_is_refused_or_reads_back_the_same(name, text):
+    with contextlib.suppress(InputError):
+        experiment = Experiment(model="lewis").with_typed(name, text)
+        again = Experiment(model="lewis").with_typed(name, experiment.typed(name))
+        assert again.typed(name) == experiment.typed(name)

@@ -1,0 +1,138 @@
+import json
+
+import pytest
+
+from sigtui.runs import store
+from tests.helpers import QUICK, sets, shell, write_talks
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("run franke-spilover", "Did you mean franke-spillover"),
+        ("run nowhere.toml", "Cannot read nowhere.toml"),
+        ("run lewis --set stats=3", "Did you mean states"),
+        ("run lewis --set states", "NAME=VALUE"),
+        ("run lewis --set states=1", "states must be a whole number from 2"),
+        ("run lewis --set rounds=nan", "rounds must be"),
+        ("run lewis --set runs=1e15", "runs must be"),
+        ("run lewis --set states=3 --sweep states=2,3", "both set and swept"),
+        ("run lewis --metric failure", "Did you mean failure_rate"),
+        ("run lewis --workers 0", "workers must be"),
+        ("run dyad --set corpus=missing", "missing"),
+        ("run dyad --set corpus=empty", "empty"),
+        ("run dyad --set corpus=one", "conversation"),
+        ("run dyad --set corpus=talks --set dimensions=50", "dimensions"),
+        ("reproduce --corpus missing", "missing"),
+        ("corpus empty", "empty"),
+        ("show last", "no runs are stored"),
+        ("open lewis", "use: sigtui run lewis"),
+        ("", "use: sigtui run"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(cli, tmp_path, monkeypatch, command, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty").mkdir()
+    write_talks(tmp_path / "one", conversations=1)
+    write_talks(tmp_path / "talks")
+    status, out, err = cli(*command.split())
+    assert (status, out) == (2, "")
+    assert message in err
+    assert err.count("\n") == 1
+    assert not store.entries()
+
+
+def test_a_home_that_cannot_be_written_is_explained(cli, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SIGTUI_HOME", str(tmp_path / "file"))
+    status, _, err = cli("run", "lewis")
+    assert status == 1
+    assert str(tmp_path / "file") in err
+
+
+def test_run_prints_plots_and_results_that_show_repeats(cli):
+    status, out, _ = cli("run", "franke-spillover", *sets(QUICK))
+    assert status == 0
+    assert all(text in out for text in ("finished", "m_XY", "mean field", "code_rate", "┤"))
+    assert max(map(len, out.splitlines())) <= 80
+    assert cli("show", "last")[1] == out
+    plain = cli("--ascii", "show", "last")[1]
+    assert plain.isascii()
+    assert [len(line) for line in plain.splitlines()] == [len(line) for line in out.splitlines()]
+    assert (
+        shell("show", "last", env={"LC_ALL": "C", "SIGTUI_HOME": str(store.home())}).stdout == plain
+    )
+
+
+def test_the_json_has_every_parameter_and_null_for_what_does_not_exist(cli):
+    out = cli("run", "franke-spillover", *sets(QUICK), "--sweep", "similarity=0,0.5", "--json")[1]
+    printed = json.loads(out)
+    assert (printed["status"], printed["progress"]) == ("finished", 1.0)
+    assert printed["experiment"]["sweep"] == {"similarity": [0, 0.5]}
+    first = printed["cells"][0]
+    assert first["parameters"].items() >= {"similarity": 0, "atoms": 3, "seed": 1}.items()
+    assert first["metrics"]["mean_field"] == {"value": None, "low": None, "high": None}
+
+
+def test_a_detached_run_is_listed_stopped_named_resumed_and_removed(cli):
+    begun = json.loads(
+        cli("run", "franke-spillover", "--set", "full_rounds=1e8", "--detach", "--json")[1]
+    )
+    run = begun["run"]
+    (listed,) = json.loads(cli("runs", "--json")[1])
+    assert (listed["run"], listed["status"], begun["status"]) == (run, "running", "running")
+    assert listed["pid"]
+    assert "Stop it first" in cli("rm", run)[2]
+    assert "running already" in cli("resume", run)[2]
+    assert "stopped" in cli("stop", run[:4])[1]
+    cli("name", run, "[b]night\x1b[2J")
+    assert "[b]night\\x1b[2J" in cli("runs", "night")[1]
+    assert "No run matches" in cli("runs", "day")[1]
+    assert cli("resume", run, "--detach")[1] == f"{run}\n"
+    cli("stop", "last")
+    assert cli("rm", run)[0] == 0
+    assert json.loads(cli("runs", "--json")[1]) == []
+
+
+def test_compare_gives_what_differs_with_an_interval(cli):
+    for inhibition in (0, 0.25):
+        cli("run", "franke-spillover", *sets({**QUICK, "inhibition": inhibition}))
+    later, earlier = (entry.folder.id for entry in store.entries())
+    (compared,) = json.loads(cli("compare", earlier, later, "--json")[1])
+    assert compared["parameters"] == {"inhibition": ["0", "0.25"]}
+    gap = compared["differences"][0]["p_compositional_unseen"]
+    assert 0.2 < gap["low"] < gap["value"] < gap["high"] < 0.35
+    assert f"{later} minus {earlier}" in cli("compare", earlier, later)[1]
+
+
+def test_corpus_counts_and_exits_2_when_nothing_is_left(cli, tmp_path):
+    talks = write_talks(tmp_path / "talks")
+    counts = json.loads(cli("corpus", talks, "--json")[1])
+    assert [counts[key] for key in ("conversations", "turns", "words", "types")] == [
+        3,
+        180,
+        720,
+        12,
+    ]
+    (tmp_path / "alone.txt").write_text("Ann: one\nAnn: two\nAnn: three\n")
+    status, out, _ = cli("corpus", tmp_path / "alone.txt", "--json")
+    assert status == 2
+    assert json.loads(out)["left_out"][0]["reason"]
+
+
+def test_a_result_from_the_built_in_corpus_is_called_synthetic(cli):
+    assert "synthetic corpus" in cli("run", "dyad", "--set", "folds=2")[1]
+
+
+def test_reproduce_judges_each_claim_and_writes_the_table(cli, monkeypatch, tmp_path):
+    names = ["dale-equation", "franke-claims", "lewis"]
+    monkeypatch.setattr("sigtui.experiment.files.preset_names", lambda: names)
+    printed = json.loads(cli("reproduce", "--json", "--write", tmp_path / "verdicts.md")[1])
+    verdicts = {claim["id"]: claim["verdict"] for claim in printed["claims"]}
+    assert verdicts == {
+        "code-evolves": "partly",
+        "ceiling": "partly",
+        "equation-1-learns": "untested",
+    }
+    assert len(printed["runs"]) == 2
+    assert (tmp_path / "verdicts.md").read_text().count("**partly**") == 2

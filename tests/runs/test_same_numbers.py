@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+import sigtui
+from sigtui.experiment.files import preset
+from tests.helpers import QUICK, numbers, sets, shell_json
+from tests.playing import play
+
+
+def test_the_command_line_python_and_the_bare_engine_agree():
+    printed = shell_json("run", "franke-spillover", *sets(QUICK))
+    result = sigtui.run("franke-spillover", **QUICK)
+    assert printed == sigtui.load(printed["run"]).to_dict()
+    assert printed["cells"] == result.to_dict()["cells"]
+    experiment = preset("franke-spillover").with_values(QUICK)
+    model = experiment.model_type(experiment.grid()[0])
+    assert result.metrics == model.measure(play(model).units)
+    assert all(isinstance(curve.mean, np.ndarray) for curve in result.curves.values())
+
+
+def test_the_number_of_workers_changes_nothing():
+    settings = {"runs": 2500, "rounds": 300, "sweep": {"states": [2, 3]}}
+    one, three = (sigtui.run("lewis", workers=count, **settings) for count in (1, 3))
+    assert numbers(one) == numbers(three)
+
+
+def test_a_cell_is_the_same_in_a_sweep_as_alone():
+    swept = sigtui.run(
+        "franke-spillover", sweep={"inhibition": "0:0.2:0.1", "seed": [1, 2]}, **QUICK
+    )
+    alone = sigtui.run("franke-spillover", inhibition=0.1, seed=2, **QUICK)
+    assert numbers(swept)[3] == numbers(alone)[0]
+    assert numbers(swept)[2] != numbers(alone)[0]
+
+
+def test_scoring_again_equals_playing_with_that_criterion():
+    settings = {"states": 3, "runs": 200, "rounds": 500}
+    criterion = {"success_threshold": 0.7, "success_measure": "cumulative"}
+    stored = sigtui.run("lewis", **settings)
+    again = stored.rescored(criterion)
+    assert (
+        again.to_dict()["cells"] == sigtui.run("lewis", **settings, **criterion).to_dict()["cells"]
+    )
+    assert again.metrics["failure_rate"] != sigtui.load(stored.id).metrics["failure_rate"]
+    with pytest.raises(sigtui.InputError, match="states needs a new one"):
+        stored.rescored({"states": 4})

@@ -1,0 +1,90 @@
+import json
+import shutil
+import stat
+from pathlib import Path
+
+import pytest
+
+import sigtui
+from engine.errors import InputError
+from engine.registry import MODELS
+from sigtui.export.bundle import export
+from sigtui.runs import cores, store
+from sigtui.views import results
+from sigtui.views.drawing import draw_page
+
+FORMAT_1 = Path(__file__).parent / "format-1"
+
+
+@pytest.fixture
+def stored(home):
+    """Small runs of each model, as the first format stored them. Never write these again."""
+    shutil.copytree(FORMAT_1 / "runs", home / "runs")
+    return {entry.record.model: entry.folder for entry in store.entries()}
+
+
+@pytest.mark.parametrize("model", ["lewis", "spillover", "dyad"])
+def test_a_run_of_the_first_format_opens_whole(stored, model, tmp_path):
+    result = sigtui.load(stored[model].id)
+    cell = result.cells[0]
+    (expected,) = json.loads((FORMAT_1 / f"{model}.json").read_text())["cells"]
+    (found,) = result.to_dict()["cells"]
+    assert found["metrics"] == expected["metrics"]
+    assert found["parameters"].items() >= expected["parameters"].items()
+    assert MODELS[model].parameter_type is type(cell.given)
+    topics = [*results.topics(result, cell, result.experiment.metrics[0])]
+    topics += cell.model.topics(cell.report)
+    assert all(draw_page(topic.page(0), 76, 19) for topic in topics if topic.labels)
+    assert tmp_path / "weights.npz" in export(result, tmp_path)
+
+
+def test_one_damaged_run_hides_no_other(stored):
+    (stored["lewis"].path / "run.json").write_text("{")
+    (stored["dyad"].path / "cell-1.npz").write_bytes(b"PK")
+    (store.runs_folder() / "notes.txt").write_text("mine")
+    listed = {entry.folder: entry.status for entry in store.entries()}
+    assert len(listed) == 3
+    assert "cannot read run.json" in listed[stored["lewis"]].error
+    assert listed[stored["spillover"]].status == "finished"
+    with pytest.raises(InputError, match=r"damaged: cannot read cell-1\.npz"):
+        _ = sigtui.load(stored["dyad"].id).curves
+    store.remove([stored["lewis"]])
+    assert len(store.entries()) == 2
+
+
+def test_a_newer_format_is_refused_by_name(stored):
+    stored["lewis"].write("run.json", {"format": 99, "created": ["anything"]})
+    with pytest.raises(InputError, match=f"{stored['lewis'].id} is in format 99"):
+        sigtui.load(stored["lewis"].id)
+
+
+def test_a_run_is_found_by_prefix_name_or_last(stored):
+    folder = stored["lewis"]
+    folder.rename("pilot")
+    assert store.find(folder.id[:5]) == store.find("pilot") == folder
+    assert store.find("last") == max(stored.values(), key=lambda each: each.record().created)
+    shutil.copytree(folder.path, folder.path.with_name(folder.id[:7] + "x"))
+    with pytest.raises(InputError, match="fits 2 runs"):
+        store.find(folder.id[:5])
+    for unknown in ("", "..", "../runs"):
+        with pytest.raises(InputError, match="no run"):
+            store.find(unknown)
+
+
+@pytest.mark.parametrize("name", ["franke-spillover", "barrett-two-senders", "dyad"])
+def test_a_quick_check_is_private_and_under_a_megabyte(name):
+    path = sigtui.run(name).folder.path
+    assert stat.S_IMODE(path.stat().st_mode) == 0o700
+    assert sum(file.stat().st_size for file in path.rglob("*")) < 1_000_000
+
+
+def test_the_default_counts_only_the_cores_that_may_be_used(monkeypatch, tmp_path):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(64)), raising=False)
+    monkeypatch.setattr("os.environ", {})
+    assert cores.default_workers(tmp_path) == 8
+    monkeypatch.setattr("os.environ", {"SLURM_JOB_ID": "7", "SLURM_CPUS_ON_NODE": "24"})
+    assert cores.default_workers(tmp_path) == 24
+    (tmp_path / "cpu.max").write_text("max 100000\n")
+    assert cores.default_workers(tmp_path) == 24
+    (tmp_path / "cpu.max").write_text("250000 100000\n")
+    assert cores.default_workers(tmp_path) == 3
