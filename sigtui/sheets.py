@@ -23,6 +23,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 _SPACE_IN_NUMBER = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 _SWAP_MARKS = str.maketrans(",.", ".,")
+_TOTALS = ("sum", "total", "totals")
 _CORNER = re.compile(r"|(state|signal|row|id|index|name|label)s?|.*[\\/].*", re.IGNORECASE)
 
 
@@ -184,26 +185,37 @@ def read_numbers(path: Path) -> list[list[str]]:
 
 
 def _without_labels(rows: list[list[str]]) -> list[list[str]]:
+    start = _first_of_numbers(rows)
+    above = rows[start - 1] if start else []
+    totals = {at for at, cell in enumerate(above) if cell.lower() in _TOTALS}
+    body = [row for row in rows[start:] if row[0].lower() not in _TOTALS] or rows[start:]
+    used = sorted({at for row in body for at, cell in enumerate(row) if cell} - totals)
+    header, *body = [[row[at] for at in used if at < len(row)] for row in (above, *body)]
+    words = {
+        at
+        for at in range(len(used) if len(body) > 1 else 1)
+        if not any(is_number(row[at]) for row in body if at < len(row))
+    }
+    # A header may itself be numbers, as pandas writes it. Then only its corner gives it away.
+    first = body[0] or [""]
+    counts = [[str(base + step) for step in range(len(first) - 1)] for base in (0, 1)]
+    numbered = first[1:] in counts or (0 in words and not first[0])
+    if len(body) > 1 and numbered and _CORNER.fullmatch(first[0]):
+        header, *body = body
+    if len(header) == len(first) > 1 and all(header[1:]) and _CORNER.fullmatch(header[0]):
+        words.add(0)
+    return [[cell for at, cell in enumerate(row) if at not in words] for row in body]
+
+
+def _first_of_numbers(rows: list[list[str]]) -> int:
+    """A line such as `Version,3` is a title if a header follows it, or if no row has a label."""
     counts = [sum(map(is_number, row)) for row in rows]
-    filled = [sum(map(bool, row)) for row in rows]
-    start = 0
-    for index, row in enumerate(rows):
-        caption = not is_number(row[0]) and filled[index] < filled[-1] - (not row[0])
-        if counts[index] and not caption:
-            start = index
-            break
-    used = sorted({column for row in rows[start:] for column, cell in enumerate(row) if cell})
-    *above, first = [[row[at] for at in used if at < len(row)] for row in rows[: start + 1]]
-    body = [[row[at] for at in used if at < len(row)] for row in rows[start:]]
-    counted = [[str(base + step) for step in range(len(first) - 1)] for base in (0, 1)]
-    labelled = not any(is_number(row[0]) for row in body if row)
-    numbers_on_top = first[1:] in counted or (labelled and not first[0])
-    if len(body) > 1 and numbers_on_top and _CORNER.fullmatch(first[0]):
-        return [row[1:] for row in body[1:]]
-    header = above[-1] if above else []
-    under_corner = (
-        len(header) == len(first) > 1 and all(header[1:]) and _CORNER.fullmatch(header[0])
-    )
-    if under_corner or labelled:
-        return [row[1:] for row in body]
-    return body
+    full = counts.index(max(counts))
+    start = max((index + 1 for index in range(full) if not counts[index]), default=0)
+    while start < full and is_number(rows[full][0]) and _is_detail(rows[start], rows[full]):
+        start += 1
+    return start
+
+
+def _is_detail(row: list[str], full: list[str]) -> bool:
+    return bool(row[0]) and not is_number(row[0]) and sum(map(bool, row)) < sum(map(bool, full))

@@ -9,8 +9,11 @@ _BROKEN_LINE = re.compile(r"^(?:\*(?![^\s:]{1,20} *:)|\w{1,20}:\t)", re.MULTILIN
 _INDENTED_TIER = re.compile(r"^ +(?=[*%]\w+:|@[A-Z])", re.MULTILINE)
 # Codes that could be speech in another format: words left unsaid, untranscribed speech, and so on.
 _CODE = re.compile(
-    r"(?<![^\s<])(?:0(?:[^\W\d]\w*)?(?![\w]|[.:,]\d)|www\b|\[(?:e|[=*%+^$#][^]]*)\])"
+    r"(?<![^\s<])(?:0(?:[^\W\d]\w*)?(?![\w]|[.:,]\d)|www\b|\[(?:e|[=*%+^$#][^]]{0,300})\])"
 )
+# The library panics at some unmatched brackets, so it is not shown any.
+_BRACKETS, _STAND_INS = "<>[]()", "\1\2\3\4\5\6"
+_MASK, _UNMASK = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS)
 
 
 def read_chat(text: str, file: str) -> Talk:
@@ -22,12 +25,13 @@ def read_chat(text: str, file: str) -> Talk:
         raise unreadable(file, line, "a speaker's line in CHAT must begin like '*CHI:'.")
     if not re.search(r"^[*@]", text, re.MULTILINE):
         raise unreadable(file, 1, "this is not CHAT, whose lines begin like '@Begin' and '*CHI:'.")
-    chat = CHAT.from_strs([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
+    masked = text.translate(_MASK)
+    chat = CHAT.from_strs([masked], parallel=False, strict=False, mor_tier=None, gra_tier=None)
     # The main line as typed. The library's `audible` text turns wan(t) into "wan", and keeps a
     # part of some comments, so the same talk would give other words than in other formats.
     lines = [
-        Line(utterance.participant, _CODE.sub(" ", utterance.tiers[utterance.participant]))
-        for utterance in chat.utterances()
-        if utterance.participant and utterance.tiers
+        Line(each.participant, _CODE.sub(" ", each.tiers[each.participant].translate(_UNMASK)))
+        for each in chat.utterances()
+        if each.participant and each.tiers
     ]
     return Talk(file, "CHAT", lines)

@@ -14,6 +14,7 @@ from sigtui.transcripts.records import read_json, read_workbook
 from sigtui.transcripts.tables import named_header, read_rows
 from sigtui.transcripts.talk import NotATranscript, Talk
 from sigtui.transcripts.tiers import read_elan, read_textgrid
+from sigtui.transcripts.words import TERMINAL_ESCAPE
 
 SUFFIXES = {
     **dict.fromkeys((".txt", ".text"), "text"),
@@ -64,7 +65,7 @@ def read_file(data: bytes, file: str, parameters: CorpusParameters) -> list[Talk
 
 def _text(data: bytes, file: str, encoding: str | None) -> str:
     try:
-        return decode(data, file, encoding)
+        return re.sub(TERMINAL_ESCAPE, "", decode(data, file, encoding))
     except InputError as error:
         advice = "" if encoding else " Or set encoding to its own, such as cp1251 or shift_jis."
         raise InputError(f"{error}{advice}", error.parameter) from None
@@ -102,7 +103,8 @@ def _is_table(rows: list[Row], separator: str, parameters: CorpusParameters, tab
     if separator == "\t":
         # Two columns are read as plain text, which copes better with titles and wrapped lines.
         wide = sum(len(list(filter(str.strip, row.cells))) > 2 for row in rows)
-        return wide > len(rows) / 2 or bool(parameters.speaker_column or parameters.channels)
+        chosen = parameters.speaker_column or parameters.text_column or parameters.channels
+        return wide > len(rows) / 2 or bool(chosen)
     even = agreeing(rows)
     lines = typed_lines("\n".join(separator.join(row.cells) for row in rows))
     labelled = explained(inline_labels(lines))

@@ -10,10 +10,10 @@ SURE, LIKELY, UNKNOWN, AGAINST = 3, 2, 1, 0
 _ID = vocabulary("code id index key label n name no nr num number")
 # Columns that labs keep beside the talk, whatever else their names say.
 _ABOUT = vocabulary(
-    "act addressee age annotator begin block coder comment comments condition confidence count "
+    "act addressee age annotator begin block by coder comment comments condition confidence count "
     "duration emotion end gaze gender gesture lang language length listener memo next note notes "
     "offset onset page phase pos prev previous rater recipient remark remarks reply round section "
-    "sentiment sex stage start tag task time timestamp to topic transcribed transcriber "
+    "sentiment sex stage start tag task time timestamp to topic transcriber "
     "translation trial type typist"
 )
 
@@ -51,7 +51,7 @@ SPEAKER = Use(
         "actor agent author caller character from interlocutor name participant person player "
         "role sender subject tier user username voice"
     ),
-    vocabulary("file"),
+    vocabulary("coded file transcribed typed"),
 )
 TEXT = Use(
     "text_column",

@@ -56,12 +56,10 @@ def read_plain(text: str, file: str, named: Sequence[str], titled: bool = True) 
             turns.append((layout.speakers[label.name], [speech]))
         elif _FURNITURE.fullmatch(line.text) or (label and layout.is_remark(index, label)):
             remarks["of notes or headings set aside"] += 1
-        else:
-            turns[-1][1].append(
-                line.unstamped if layout.stamped or not line.unstamped else line.text
-            )
-            if label and label.mark and not label.tight:
-                remarks["with a colon or tab read as speech that runs on"] += 1
+        elif line.unstamped:
+            turns[-1][1].append(line.unstamped if layout.stamped else line.text)
+            doubtful = label and label.mark and not label.tight
+            remarks[f"{'with a colon or tab ' if doubtful else ''}read as speech that runs on"] += 1
     if start:
         remarks["above the first speaker set aside"] = start
     return Talk(
@@ -78,7 +76,7 @@ class _Layout:
     def __init__(self, lines: Sequence[Typed], named: Sequence[str]) -> None:
         self.lines = lines
         self.labels = find_labels(lines)
-        spellings = Counter(label.name for label in self.labels if label)
+        self._spellings = spellings = Counter(label.name for label in self.labels if label)
         known = set(map(identity, spellings))
         # `Ann (laughing)` is Ann, where Ann also speaks.
         self.speakers = {
@@ -144,25 +142,31 @@ class _Layout:
         )
         # A label that never recurs is a title's, unless the talk would lack a partner without it.
         speakers = {self._who[label.name] for _, label in possible[start:]}
-        return possible[max(0, start - max(0, 2 - len(speakers)))][0]
+        set_off = speakers and self.lines[possible[start][0]].after_blank and not self._paragraphs
+        lacking = 0 if set_off else max(0, 2 - len(speakers))
+        return possible[max(0, start - lacking)][0]
 
     def _names_a_role(self, index: int, label: Label) -> bool:
-        """Whether this is a line such as `Interviewer: Ann Lee`, among a title's details."""
+        """Whether this is a line such as `Interviewer: Ann Lee` or `I: Interviewer` in a title."""
         value = label.speech.strip()
-        if not (_is_role(label.name) and _is_capitalised(value)) or value.endswith(_SENTENCE_END):
+        if not _is_capitalised(value) or value.endswith(_SENTENCE_END):
             return False
         near = range(max(0, index - _TITLE_LINES), min(index + _TITLE_LINES, len(self.lines)))
         breaks = [at for at in near if self.lines[at].after_blank]
         top = max((at for at in breaks if at <= index), default=near.start)
         end = min((at for at in breaks if at > index), default=None)
-        # Without a blank line to end the title, a detail must follow at once.
-        block = self.labels[top:end] if end else self.labels[index : index + 3]
-        return any(other and is_detail(other.name) for other in block)
+        if end is None:
+            # Without a blank line to end the title, a detail must follow at once.
+            return _is_role(label.name) and _has_details(self.labels[index : index + 3])
+        unlike_speech = _is_role(label.name) or self._punctuated
+        return _is_role(value) or (unlike_speech and _has_details(self.labels[top:end]))
 
     def starts_turn(self, index: int, label: Label) -> bool:
         """For a label that is rare: whether it is a further speaker's."""
         line = self.lines[index]
         if self.stamped and line.text != line.unstamped:
+            return True
+        if not self._wraps and self._spellings[label.name] > 1 and not is_detail(label.name):
             return True
         if self._tabbed:
             return label.mark == "\t" and line.indent <= self._indent + 1
@@ -180,6 +184,10 @@ class _Layout:
         )
         unfinished = not line.after_blank and not above.text.endswith(_SENTENCE_END)
         return full and unfinished and (self._wraps or self._punctuated or label.name.islower())
+
+
+def _has_details(labels: Sequence[Label | None]) -> bool:
+    return any(label and is_detail(label.name) for label in labels)
 
 
 def _usual(flags: Sequence[bool]) -> bool:

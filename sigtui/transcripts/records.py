@@ -12,7 +12,7 @@ from engine.corpus import CorpusParameters
 from engine.errors import InputError
 from sigtui.sheets import Row, check_size
 from sigtui.transcripts.plain import read_plain
-from sigtui.transcripts.tables import read_rows, read_table
+from sigtui.transcripts.tables import named_header, read_rows, read_table
 from sigtui.transcripts.talk import ZIP_ERRORS, NotATranscript, Talk, listed, unreadable
 
 _MOST_CELLS = 20_000_000
@@ -27,18 +27,23 @@ def read_workbook(data: bytes, file: str, parameters: CorpusParameters) -> list[
     sheets = _sheets(data, file)
     talks: list[Talk] = []
     refusals: dict[str, InputError] = {}
-    for name, rows in sheets.items():
+    # Beside a sheet that is headed as a transcript, the others are codebooks and lists of people.
+    headed = {
+        name: rows for name, rows in sheets.items() if named_header(rows, parameters) is not None
+    }
+    for name, rows in (headed or sheets).items():
         try:
             talks += _read_sheet(rows, parameters, Talk(file, "workbook", [], part=name))
         except NotATranscript as error:
             refusals[name] = error
     if refusals and not talks:
         raise refusals[max(refusals, key=lambda name: len(sheets[name]))]
+    unread = [name for name in sheets if name in refusals or (headed and name not in headed)]
     for talk in talks:
-        if len(sheets) - len(refusals) == 1:
+        if len(sheets) - len(unread) == 1:
             talk.part = talk.part.partition("/")[2]
-        if refusals:
-            talk.remarks.append(f"sheets without a transcript: {listed(list(refusals))}")
+        if unread:
+            talk.remarks.append(f"sheets not read as transcripts: {listed(unread)}")
     return talks or [Talk(file, "workbook", [])]
 
 

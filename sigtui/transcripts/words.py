@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import regex
 
@@ -21,18 +22,21 @@ EVENTS = (
     *("inaudible", "unintelligible", "unclear", "indistinct", "crosstalk", "overlapping"),
     *("pause", "short pause", "long pause", "silence", "blank audio", "music", "applause"),
 )
-CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,3})?"
+CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2}){0,2}(?:[.,]\d{1,3})?"
+TERMINAL_ESCAPE = r"\x1b\[[\d;?]*[A-Za-z]|\x1b\][^\a\x1b\n]{0,200}(?:\a|\x1b\\)?"
 _EVENT = "|".join(event.replace(" ", "[ _-]") for event in EVENTS)
 _MARK = re.compile(
     rf"""(?=[\x15\x1b(\[<{{\#&@↫\d])(?:   # One quick test for most characters.
       \x15[^\x15\n]{{0,200}}\x15                          # CHAT's time marks
-    | \x1b\[[\d;?]*[a-z] | \x1b\][^\a\x1b\n]{{0,200}}     # Terminal escapes
+    | (?<!\w)\d+_\d+(?!\w)                                # and what copying leaves of them
+    | {TERMINAL_ESCAPE}
     | \(\((?:[^()\n]|\([^()\n]*\))*\)\)                   # ((comments))
     | [(\[<{{]\ ?(?:{_EVENT})(?:[ ,]+{CLOCK})?\.?\ ?[)\]>}}](?!(?:ing|ed|s|ter)\b)
     | [(\[<]{CLOCK}(?:\ ?(?:-+>?)\ ?{CLOCK})?[)\]>]       # [01:02]
+    | \[\d+\.\d+s?(?:\ ?-+>?\ ?\d+\.\d+s?)?\]
     | \#{CLOCK}(?:-\d)?\#
     | (?<![\w:])\d\d?:\d\d:\d\d(?:[.,]\d+)?(?![\w:])
-    | \((?:\.+|\d|\d*[.,]\d+|\d+\.|[\d.]+\ ?s(?:ec|ecs|econds)?)\)   # Pauses
+    | \((?:\.+|\d|\d*[.,]\d+|\d+\.|[\d.]+\ ?s(?:ecs?|econds)?)\)   # Pauses
     | (?<!\w)\[(?:(?:=[!?]?|::?|[*%+^-])\ [^\]\n]{{0,300}}|x\ ?\d+|[<>]\d?|[/?!*"-]+)\]   # CHAT
     | &(?:=|\*\w+:|[{{}}]\w=)[\w:+'-]*                    # &=laughs
     | ↫[^↫\n]{{0,100}}↫                                   # A stutter
@@ -41,7 +45,7 @@ _MARK = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_UNINTELLIGIBLE = re.compile(r"(?=[xy])(?<![\w'-])(?:xx+|yyy)(?!\w|['-]\w)")
+_UNINTELLIGIBLE = re.compile(r"(?:xx(?<![\w'-]..)x*|yyy(?<![\w'-]...))(?!\w|['-]\w)")
 _TAG = re.compile(r"<(/?)([a-z][\w:.-]*)(?: [^<>\n]{0,200})?>(?=(<?))", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|#\d{1,6}|#x[\da-fA-F]{1,5});")
 # Brackets, and marks of length, pitch and voice, which may stand in the middle of a word.
@@ -100,11 +104,13 @@ class Tokenizer:
         if not text.isascii():
             text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).translate(_PLAIN_FORMS)
         text = self._without_tags(_MARK.sub(self._gap, text))
-        self.marks.update(_INNER_MARK.findall(text))
-        text = unicodedata.normalize("NFC", _INNER_MARK.sub("", text).lower())
-        text = _UNINTELLIGIBLE.sub(self._gap, text)
+        if inner := _INNER_MARK.findall(text):
+            self.marks.update(inner)
+            # A bracket may have stood between a letter and its accent.
+            text = unicodedata.normalize("NFC", _INNER_MARK.sub("", text))
+        text = _UNINTELLIGIBLE.sub(self._gap, text.lower())
         spoken = text.split("\n") if lines else []
-        return [[token for run in line.split() for token in self._split(run)] for line in spoken]
+        return [[*chain.from_iterable(map(self._split, line.split()))] for line in spoken]
 
     def _gap(self, found: re.Match[str]) -> str:
         self.marks[re.sub(r"\d+", "0", found[0].replace("\x15", "•"))] += 1

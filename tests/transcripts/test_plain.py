@@ -17,6 +17,12 @@ def read_text(tmp_path, text, name="a.txt", **parameters):
     ("text", "expected"),
     [
         ("A: hi\nB: hello", ["0 hi", "1 hello"]),
+        ("\x1b[31mA: hi\x1b[0m\nB: yo\nA: ok", ["0 hi", "1 yo", "0 ok"]),
+        ("I: Interviewer\nP: Participant\n\nI: hi\nP: yo\nI: ok", ["0 hi", "1 yo", "0 ok"]),
+        (
+            "A: hi\nmy phone: yo\nA: ok\nmy phone: no\nA: so",
+            ["0 hi", "1 yo", "0 ok", "1 no", "0 so"],
+        ),
         ("a\thi\nb\thello", ["0 hi", "1 hello"]),
         ("Date: May\nA: hi\nB: hello\nB: again", ["0 hi", "1 hello again"]),
         ("1: hi\n2: hello\n1: 20 more\n2: ok", ["0 hi", "1 hello", "0 20 more", "1 ok"]),
@@ -103,7 +109,7 @@ def test_a_named_pair(tmp_path):
 
 
 def test_a_monologue_is_left_out(tmp_path):
-    found = read_text(tmp_path, "Date: May\nAnn: one\nAnn: two\nAnn: three\n")
+    found = read_text(tmp_path, "Date: May\nRoom: B\n\nAnn: one\nAnn: two\nAnn: three\n")
     assert found.summary.left_out[0].reason == "only one speaker, Ann"
     assert found.preview().text.startswith("No conversation")
 
@@ -158,5 +164,5 @@ def test_what_cannot_be_read_names_its_place(tmp_path, name, text, place):
 
 def test_chat_codes(tmp_path):
     text = "@Begin\n*CHI:\the 0is big [e] [*p] www 20\n\tnow .\n"
-    text += "*MOT:\t0 [=! nods] .\n*MOT:\tyes +...\n"
-    assert turns(read_text(tmp_path, text, "a.cha")) == ["0 he big 20 now", "1 yes"]
+    text += "*MOT:\t0 [=! nods] .\n*MOT:\t<sì +...\n*MOT:]\n"
+    assert turns(read_text(tmp_path, text, "a.cha")) == ["0 he big 20 now", "1 sì"]

@@ -18,6 +18,7 @@ def said(text, **parameters):
         ("one=two g-- go 'cause is n't ice+cream", "one two g go cause is n't ice cream"),
         ("a ((waves (twice))) b(.)c (0.5) (2) (3 sec) d", "a b c d"),
         ("[00:01:02] at (1:05) 10:30 #00:01:02-3# 00:01:02", "at 10 30"),
+        ("a •12_345• b [00:01:02:15] c [1.5s - 2.0s]", "a b c"),
         ("xxx [xx] yyy x xxl", "x xxl"),
         ("gots@n a@l si@s:spa ann@uni.org", "gots a si ann uni org"),
         ("<UNSURE>so</UNSURE> <UNIN/> <p>a</p><p>b</p>", "so a b"),

@@ -250,7 +250,8 @@ TEXT_FORMATS = {
 }
 FORMATS = TEXT_FORMATS | {
     "decoys.xlsx": lambda talk: workbook(
-        About=[["Pilot study"], ["Typed by", "Kim"]], Talk=[["Pilot"], [], *with_decoys(talk)]
+        People=[["name", "job"], ["Zoë", "ship's cook"], ["Ben", "bus driver"]],
+        Talk=[["Pilot"], [], *with_decoys(talk)],
     ),
     "pasted.xlsx": lambda talk: workbook(Talk=[[f"{who}: {said}"] for who, said in talk]),
 }
