@@ -24,8 +24,10 @@ $(BIN)/pip:
 
 .venv/.run: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e .
+	@$(BIN)/python -m compileall -q engine sigtui
 	@touch $@
 
 .venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e ".[$*]"
+	@$(BIN)/python -m compileall -q engine sigtui
 	@touch $@ .venv/.run

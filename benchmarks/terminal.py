@@ -26,6 +26,7 @@ class Terminal:
         self._screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self._screen)
         self.received = bytearray()
+        self._shown = 0
         self.resize(*size)
         inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
         self.process = subprocess.Popen(
@@ -61,8 +62,17 @@ class Terminal:
             return b""
         chunk = os.read(self._master, 1 << 16)
         self.received += chunk
-        self._stream.feed(chunk)
         return chunk
+
+    def seconds_until(self, wanted: str, keys: str = "", patience: float = 120) -> float:
+        """Type `keys`, and time the arrival of the first bytes that hold `wanted`."""
+        start, began = len(self.received), time.monotonic()
+        self.type(keys)
+        while self.received.find(wanted.encode(), start) < 0:
+            if time.monotonic() - began > patience:
+                raise TimeoutError(f"{wanted!r} never came:\n{self.text}")
+            self.read(0.1)
+        return time.monotonic() - began
 
     def listen(self, seconds: float) -> int:
         """The number of bytes that arrive in that time."""
@@ -73,6 +83,9 @@ class Terminal:
 
     @property
     def text(self) -> str:
+        # Interpreted only when asked for, so that it does not count in a timing.
+        self._stream.feed(bytes(self.received[self._shown :]))
+        self._shown = len(self.received)
         rows = (self._screen.buffer[y] for y in range(self._screen.lines))
         return "\n".join("".join(row[x].data for x in range(self._screen.columns)) for row in rows)
 

@@ -56,9 +56,9 @@ class Model(ABC, Generic[P]):
     def blocks(self) -> int:
         """How many blocks the cell is cut into."""
 
-    @abstractmethod
     def cost(self, block: int) -> float:
-        """A rough guess of the block's seconds on one core, to weigh progress and order work."""
+        """A rough guess of the block's seconds on one core, to weigh it in the run's progress."""
+        return 1.0
 
     @property
     def batch_key(self) -> Hashable | None:

@@ -79,6 +79,7 @@ for command in (
     stored.export,
     running.reproduce,
     inputs.corpus,
+    inputs.fetch,
 ):
     app.command()(command)
 

@@ -2,11 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
-from rich.console import Console
-from rich.live import Live
 from rich.text import Text
 from typer import Exit
 
@@ -16,6 +12,8 @@ from sigtui.runs.folder import RunFolder
 from sigtui.runs.result import Result
 from sigtui.runs.status import Status
 from sigtui.views.words import plain, progress_bar, standing
+
+_LOG_SECONDS = 30
 
 
 def follow(folder: RunFolder, output: Output, prefix: str = "") -> Result:
@@ -31,8 +29,7 @@ def follow(folder: RunFolder, output: Output, prefix: str = "") -> Result:
         signal.signal(number, signal.SIG_DFL)  # A second one leaves without waiting.
 
     earlier = {n: signal.signal(n, ask_to_stop) for n in (signal.SIGINT, signal.SIGTERM)}
-    with _progress(output, f"{prefix}{folder.record().source}  run {folder.id}") as show:
-        status = control.wait(folder, show)
+    status = _wait(folder, output, f"{prefix}{folder.record().source}  run {folder.id}")
     for number, handler in earlier.items():
         signal.signal(number, handler)
     if status.status == "finished" and not received:
@@ -44,27 +41,20 @@ def follow(folder: RunFolder, output: Output, prefix: str = "") -> Result:
     raise Exit(130 if signal.SIGINT in received else 1)
 
 
-@contextmanager
-def _progress(output: Output, label: str) -> Iterator[Callable[[Status], None]]:
-    if not sys.stderr.isatty():
+def _wait(folder: RunFolder, output: Output, label: str) -> Status:
+    """With a bar on a terminal, and otherwise a line now and then, for a job's log."""
+    logging, logged = not sys.stderr.isatty(), folder.status().seconds
+    if logging:
         output.note(label)
-        noted = [0.0]
+    with output.status_line() as show:
 
-        def log(status: Status) -> None:
-            if status.seconds >= noted[-1] + 30:
-                noted.append(status.seconds)
+        def report(status: Status) -> None:
+            nonlocal logged
+            if not logging:
+                bar = progress_bar(status.progress, 20)
+                show(Text.assemble(bar, "  ", standing(status), "  ", plain(label, "dim")))
+            elif status.seconds >= logged + _LOG_SECONDS:
+                logged = status.seconds
                 output.note(standing(status).plain)
 
-        yield log
-        return
-    with Live(console=Console(stderr=True), auto_refresh=False, transient=True) as live:
-        shown = [Text()]
-
-        def draw(status: Status) -> None:
-            bar = progress_bar(status.progress, 20)
-            line = Text.assemble(bar, "  ", standing(status), "  ", plain(label, "dim"))
-            if line != shown[0]:
-                shown[0] = line
-                live.update(output.fit(line), refresh=True)
-
-        yield draw
+        return control.wait(folder, report)

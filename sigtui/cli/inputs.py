@@ -46,3 +46,27 @@ def corpus(
         page = reading.preview()
         output.figures(page.figures, page.text)
     require_conversations(reading)
+
+
+def fetch(
+    name: Annotated[str, Argument(metavar="NAME", help="maptask")], json: options.Json = False
+) -> None:
+    """Download a real corpus."""
+    from rich.text import Text
+
+    from sigtui.cli.output import Output
+    from sigtui.transcripts.fetch import fetch
+    from sigtui.views.words import progress_bar
+
+    output = Output(json)
+    with output.status_line() as show:
+
+        def progress(done: int, total: int) -> None:
+            show(Text.assemble(progress_bar(done / total, 20), f"  {done:,} of {total:,} bytes"))
+
+        fetched = fetch(name, progress)
+    if json:
+        output.json({"path": str(fetched.path), "credit": fetched.credit})
+    else:
+        output.say(f"Stored in {fetched.path}.")
+        output.figures([], f"{fetched.credit}\nTry: sigtui run dale-2016 --set corpus=maptask-q1")

@@ -1,11 +1,13 @@
 """What commands print: results on stdout, everything else on stderr."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import msgspec
 from rich.console import Console
+from rich.live import Live
 from rich.text import Text
 
 from engine.figures import Figure, Page
@@ -51,6 +53,19 @@ class Output:
     def note(self, message: str) -> None:
         print(self.fit(plain(message)).plain, file=sys.stderr)
 
+    @contextmanager
+    def status_line(self) -> Iterator[Callable[[Text], None]]:
+        """A line on stderr that is drawn over as it changes. Only a terminal gets it."""
+        console, shown = Console(stderr=True, quiet=not sys.stderr.isatty()), [Text()]
+        with Live(console=console, auto_refresh=False, transient=True) as live:
+
+            def show(line: Text) -> None:
+                if line != shown[0]:
+                    shown[0] = line
+                    live.update(self.fit(line), refresh=True)
+
+            yield show
+
     def figures(self, figures: Iterable[Figure], text: str = "") -> None:
         pages = [*([Page(text, [])] if text else []), *(Page("", [each]) for each in figures)]
         drawn = [draw_page(page, self.width, _PLOT_HEIGHT) for page in pages]
@@ -65,7 +80,12 @@ class Output:
             return
         name = plain(f"{result.record.source} {result.record.changes}".strip(), "bold")
         scoring = " ".join(f"{key}={value}" for key, value in result.rescoring.items())
-        about = (result.experiment.title, results.corpus_line(result), result.state.error)
+        about: tuple[str, ...] = (
+            result.experiment.title,
+            results.corpus_line(result),
+            result.state.error,
+        )
+        about += results.corpus_notes(result)
         self.lines(
             [
                 spread(name, plain(f"  run {result.id}  ") + standing(result.state), self.width),

@@ -201,6 +201,8 @@ class Console(App[None]):
         before, result = self.result, message.result
         if before is None or result is None or before.id != result.id:
             self._starting = False
+            if result and result.state.live and (notes := results.corpus_notes(result)):
+                self.notice.say(" ".join(notes))
         self.run_tab.live.show(result)
         if result is None:
             self._show_ready()

@@ -151,7 +151,7 @@ class Live(Vertical):
             title = cell.label or ("Results" if result.status == "finished" else "So far")
             if result.state.error:
                 return Painting(wrapped(result.state.error, width, "red"), Text("Failed"))
-            table = results.metric_table(cell, "headlines" if height < 8 else "main")
+            table = results.headlines(cell, most=height)
             return Painting(draw(table, width, height), plain(title), _footnote(result))
 
         for at, picture in enumerate(self._plots):

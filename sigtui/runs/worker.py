@@ -7,11 +7,13 @@ always answer a request or a signal at once.
 import os
 import signal
 import sys
+import threading
 import time
 import traceback
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 from contextlib import AbstractContextManager
+from importlib import import_module
 from pathlib import Path
 
 from engine.errors import InputError
@@ -103,14 +105,17 @@ class Worker:
         return min(0.15 + (time.monotonic() - self._began) / 20, 0.75)
 
     def _publish(self, pool: Pool, *, paused: bool) -> None:
-        started, spent = time.monotonic(), time.process_time()
+        started, spent = time.monotonic(), time.thread_time()
+        first = not self._publish_at
         self._heartbeat.require_lease()
-        for _ in self._ledger.publish():
+        for _ in self._ledger.publish(measure_unfinished=not first):
             self._exchange(pool, paused=paused, timeout=0)
             self._heartbeat.beat("running", self._ledger.progress)
         self._heartbeat.beat("running", self._ledger.progress, news=True)
-        # The first time includes loading the statistics library.
-        cost = time.process_time() - spent if self._publish_at else 0.0
+        if first:
+            # Intervals need scipy, which takes longer to load than the first curves to appear.
+            threading.Thread(target=import_module, args=["scipy.special"]).start()
+        cost = 0.0 if first else time.thread_time() - spent
         self._publish_at = started + max(self._pace * 0.8, cost / PUBLISHING_SHARE)
 
     def _save(self) -> None:

@@ -29,11 +29,17 @@ class Canvas:
     def line(
         self, x: Floats, y: Floats, marker: str, colour: str = "", faint: bool = False
     ) -> None:
-        """A line through the points, which rise in x, with a gap at each NaN."""
+        """A line through the points, with a gap at each NaN."""
         across, up = self._sampled(x, y)
         if marker == FINE:
             across, up = self._joined(across, up)
         self._points(across, up, marker, colour, faint)
+
+    def beads(self, x: Floats, y: Floats, marker: str, colour: str, turn: int, every: int) -> None:
+        """The line's marker in one column out of `every`."""
+        across, up = self._sampled(x, y)
+        chosen = np.rint(across * (2 * self.width - 1)) % (2 * every) == 2 * (turn + 2)
+        self._points(across[chosen], up[chosen], marker, colour, faint=False)
 
     def band(self, x: Floats, low: Floats, high: Floats, colour: str) -> None:
         across, bottom = self._sampled(x, low)
@@ -47,7 +53,8 @@ class Canvas:
 
     def _sampled(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         """The line at every column of points, however many or few were given."""
-        known = np.isfinite(x)
+        known = np.argsort(x, kind="stable")
+        known = known[np.isfinite(x[known])]
         x, y = x[known], np.where(np.isfinite(y), y, np.nan)[known]
         if not x.size:
             return x, y

@@ -33,13 +33,14 @@ def draw_dots(figure: Dots, width: int, height: int) -> list[Text]:
     room = max(width - gutter, 2)
     pens = _pens(figure)
     marks = [scale.place(place, room) for place, _ in figure.marks] if values else []
-    # Where there is room, each group has a line of its own, and none can hide another.
-    apart = len(labels) * len(pens) + 2 <= height
-    spaced = apart and len(labels) * (len(pens) + 1) + 2 <= height
+    # As many lines to a label as fit, so that the groups hide each other as little as can be.
+    lanes = max(min((height - 2) // max(len(labels), 1), len(pens)), 1)
+    lanes = max(count for count in range(1, lanes + 1) if len(pens) % count == 0)
+    spaced = len(labels) * (lanes + 1) + 1 <= height
     lines = []
     for row, label in enumerate(labels):
         dots = [(group[row], pens[name]) for name, group in figure.groups.items()]
-        shared = [[dot] for dot in dots] if apart else [dots]
+        shared = [dots[lane::lanes] for lane in range(lanes)]
         if spaced and row < len(labels) - 1:
             shared.append([])
         for position, members in enumerate(shared):
@@ -53,7 +54,7 @@ def _row(dots: list[tuple[Measure, _Pen]], scale: Scale, width: int, marks: Iter
     cells: list[_Pen] = [(" ", "")] * width
     for column in marks:
         cells[column] = ("┊", "dim")
-    for measure, (_, colour) in dots:
+    for measure, (_, colour) in reversed(dots):
         if measure.low is not None and measure.high is not None:
             first, last = scale.place(measure.low, width), scale.place(measure.high, width)
             cells[first : last + 1] = [("─", colour)] * (last + 1 - first)

@@ -92,7 +92,7 @@ def _arranged(figures: Sequence[Figure], width: int) -> list[list[Figure]]:
 def _wanted_width(figure: Figure) -> int:
     match figure:
         case HeatMap():
-            cell = max(len(text) for row in figure.texts for text in row) + 2 if figure.texts else 2
+            cell = max(len(text) for row in figure.texts for text in row) + 3 if figure.texts else 2
             return 8 + cell * len(figure.column_labels)
         case Listing():
             columns = zip(*filter(None, (figure.header, *figure.rows)), strict=False)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
 
-import numpy as np
 from rich.text import Text
 
 from engine.figures import Lines, Panels, Series
@@ -82,8 +81,12 @@ def _paint(canvas: Canvas, figure: Lines, across: Scale, up: Scale) -> None:
         for pen in pens:
             if pen.series.role == role:
                 x, y = across.share(pen.series.x), up.share(pen.series.y)
-                order = np.argsort(x, kind="stable")
-                canvas.line(x[order], y[order], pen.marker, pen.colour, faint=role == "earlier")
+                canvas.line(x, y, pen.marker, pen.colour, faint=role == "earlier")
+    # A curve that runs under another still shows, here and there.
+    covered = [pen for pen in pens if pen.series.role == "measured" and pen.marker != FINE]
+    for turn, pen in enumerate(covered):
+        x, y = across.share(pen.series.x), up.share(pen.series.y)
+        canvas.beads(x, y, pen.marker, pen.colour, turn, every=len(covered) + 4)
 
 
 def draw_panels(figure: Panels, width: int, height: int) -> list[Text]:

@@ -36,17 +36,17 @@ def draw_heat_map(figure: HeatMap, width: int, height: int) -> list[Text]:
     longest = max(len(text) for row in texts for text in row)
     cell_width = min((width - gutter) // len(columns), max(longest + 5, 10))
     rows = len(figure.row_labels)
-    cell_height = 2 if 2 * rows + 2 <= height and cell_width >= 8 else 1
+    cell_height = 2 if 2 * rows + 2 <= height and cell_width <= longest + 2 else 1
 
     def cell(row: int, column: int, with_text: bool) -> Text:
         if np.isnan(levels[row, column]):
             return Text(" " * cell_width)
         glyph, style = _RAMP[int(levels[row, column])]
-        text = texts[row][column] if with_text else ""
-        if cell_width < longest + 2:
-            return Text.assemble((glyph * cell_width, style))
-        shade = glyph * (cell_width - 1 - (longest if text else 0))
-        return Text.assemble((shade, style), plain(text.rjust(longest) if text else ""), " ")
+        text = f" {texts[row][column]:>{longest}}" if with_text and cell_width > longest + 2 else ""
+        # Neighbours are kept apart where there is room, and the lowest level is a single dot.
+        room = cell_width - len(text) - (cell_width > 3)
+        shade = glyph * room if levels[row, column] >= 1 else (glyph * with_text).center(room)
+        return fitted(Text.assemble((shade, style), plain(text)), cell_width)
 
     names = [
         (at * cell_width + max(cell_width - 2, 0) // 2, figure.column_labels[column])

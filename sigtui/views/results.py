@@ -1,15 +1,17 @@
 """A run's results as figures, tables and pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from engine.figures import Dots, Figure, Lines, Listing, Page, Topic
+from engine.model import Metric
 from engine.statistics import Measure
 from sigtui.experiment.verdicts import Verdict
 from sigtui.runs.result import Cell, Result
 from sigtui.views import sweeps
 from sigtui.views.words import estimate
+
+_METRIC_HEADER = ("metric", "value", "95% interval")
 
 
 def corpus_line(result: Result, *, brief: bool = False) -> str:
@@ -22,6 +24,11 @@ def corpus_line(result: Result, *, brief: bool = False) -> str:
         left_out = f", {len(summary['left_out'])} left out" if summary["left_out"] else ""
         lines.append(f"{name}, {summary['conversations']:,} conversations{size}{left_out}")
     return "; ".join(lines)
+
+
+def corpus_notes(result: Result) -> tuple[str, ...]:
+    """What the reader thought a user should know before trusting the run."""
+    return tuple(note for summary in result.record.corpora for note in summary["notes"])
 
 
 def heading(result: Result) -> str:
@@ -44,15 +51,26 @@ def with_earlier(figure: Figure, earlier: Sequence[Figure]) -> Figure:
     return replace(figure, series=[*figure.series, *faint])
 
 
-def metric_table(cell: Cell, extent: Literal["headlines", "main", "explained"] = "main") -> Listing:
-    rows = [
-        [metric.name, *estimate(cell.metrics.get(metric.name, Measure()))]
-        + [metric.help] * (extent == "explained")
-        for metric in cell.model.metrics(cell.model.parameters)
-        if {"headlines": metric.headline, "main": not metric.detail}.get(extent, True)
-    ]
-    header = ["metric", "value", "95% interval"] + ["meaning"] * (extent == "explained")
-    return Listing("", () if extent == "headlines" else header, rows)
+def _metric_rows(cell: Cell, metrics: Iterable[Metric]) -> list[list[str]]:
+    return [[each.name, *estimate(cell.metrics.get(each.name, Measure()))] for each in metrics]
+
+
+def headlines(cell: Cell, most: int) -> Listing:
+    """The headline metrics, and as many of the others as there is room for."""
+    metrics = cell.model.metrics(cell.model.parameters)
+    ranked = sorted(metrics, key=lambda each: (not each.headline, each.detail))
+    return Listing("", (), _metric_rows(cell, ranked[:most]))
+
+
+def metric_table(cell: Cell) -> Listing:
+    metrics = [each for each in cell.model.metrics(cell.model.parameters) if not each.detail]
+    return Listing("", _METRIC_HEADER, _metric_rows(cell, metrics))
+
+
+def explained_metrics(cell: Cell) -> Listing:
+    metrics = cell.model.metrics(cell.model.parameters)
+    rows = zip(_metric_rows(cell, metrics), metrics, strict=True)
+    return Listing("", [*_METRIC_HEADER, "meaning"], [[*row, each.help] for row, each in rows])
 
 
 def cell_header(result: Result, metric: str) -> list[str]:
@@ -151,7 +169,7 @@ def topics(result: Result, cell: Cell, metric: str) -> list[Topic]:
         found.append(leaves("Chosen cell", cell_figures(cell), f"{cell.label} {corpus}"))
 
     def metrics(at: int) -> Page:
-        return Page(corpus, [metric_table(result.cells[at], "explained")])
+        return Page(corpus, [explained_metrics(result.cells[at])])
 
     found.append(Topic("Metrics", [each.label for each in result.cells], metrics))
     if result.claims:

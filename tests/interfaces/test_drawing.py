@@ -64,9 +64,8 @@ def test_markup_and_escapes_show_as_text(figure):
 def test_a_heat_map_is_readable_without_colour_even_in_ascii():
     values = np.linspace(0, 1, 5)[None]
     row = draw(HeatMap("t", "r", "c", ["a"], list("vwxyz"), values), 14, 5)[-1].plain
-    assert row == "a ··░░▒▒▓▓██"
-    assert to_ascii("░") != to_ascii("·")
-    assert len(set(to_ascii(row[2:]))) == 5
+    assert row == "a · ░░▒▒▓▓██"
+    assert len(set(to_ascii(row[2::2]))) == 5
 
 
 def test_a_region_marks_ties_and_draws_its_boundary():

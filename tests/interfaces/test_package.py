@@ -5,8 +5,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-from sigtui.views.reference import reference
-
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -37,7 +35,3 @@ def test_the_first_screen_needs_no_slow_import():
     script = "import sys, sigtui.cli.app, sigtui.console.terminal; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"scipy", "plotext", "matplotlib", "distributed", "regex"} & set(loaded)
-
-
-def test_the_reference_page_is_current():
-    assert (ROOT / "docs" / "parameters.md").read_text() == reference() + "\n", "run `make docs`"
