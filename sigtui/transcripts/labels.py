@@ -15,6 +15,7 @@ _TO = r"(?: ?(?:-{1,2}>?|–) ?|,? |\t)"
 _STAMP = rf"[\[(<]?{_TIME}(?:{_TO}{_TIME})?[\])>]?"
 _LEADING_STAMP = re.compile(
     rf"(?:[\[(<]{_MOMENT}(?:{_TO}{_MOMENT})?[\])>]|#{CLOCK}(?:-\d)?#"
+    r"|\d[\d.]{0,20} \d[\d.]{0,20}(?=\s+[^\d\s][^:]{0,40}:\s)"  # Seconds, whole or not.
     rf"|{_MOMENT}(?:{_TO}{_MOMENT})?(?=:?\s|$))[\s:|–-]*"
 )
 _LINE_NUMBER = re.compile(r"\n[ \t]{0,20}(\d{1,6})[.)]?(?:[ \t]|(?=\n))")

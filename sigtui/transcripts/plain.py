@@ -39,10 +39,11 @@ def read_plain(text: str, file: str, named: Sequence[str], titled: bool = True) 
     layout = _Layout(lines, named)
     start = layout.first_speech(titled)
     if start is None:
+        blank = text.count("\n", 0, len(text) - len(text.lstrip()))
         raise NotATranscript(
-            f"{file}, line {text[: len(text) - len(text.lstrip())].count(chr(10)) + 1}: found no "
-            "speakers. Begin each turn with a name and a colon or tab, as in 'Ann: hello'. "
-            "If this is no transcript, move it, or choose the others with a glob.",
+            f"{file}, line {blank + 1}: found no speakers. Begin each turn with a name and a colon "
+            "or tab, as in 'Ann: hello'. If this is no transcript, move it, or choose the others "
+            "with a glob.",
             "corpus",
         )
     turns: list[tuple[str, list[str]]] = []
@@ -57,9 +58,12 @@ def read_plain(text: str, file: str, named: Sequence[str], titled: bool = True) 
         elif _FURNITURE.fullmatch(line.text) or (label and layout.is_remark(index, label)):
             remarks["of notes or headings set aside"] += 1
         elif line.unstamped:
-            turns[-1][1].append(line.unstamped if layout.stamped else line.text)
-            doubtful = label and label.mark and not label.tight
-            remarks[f"{'with a colon or tab ' if doubtful else ''}read as speech that runs on"] += 1
+            _, parts = turns[-1]
+            if label and label.mark and not label.tight:
+                remarks["with a colon or tab read as speech that runs on"] += 1
+            elif parts[-1].strip():
+                remarks["read as speech that runs on"] += 1
+            parts.append(line.unstamped if layout.stamped else line.text)
     if start:
         remarks["above the first speaker set aside"] = start
     return Talk(
@@ -136,7 +140,8 @@ class _Layout:
             (
                 place
                 for place, (index, label) in enumerate(possible)
-                if label.name in self.main and not self._names_a_role(index, label)
+                if (label.name in self.main and not self._names_a_role(index, label))
+                or (_is_role(label.name) and _is_sentence(label.speech))
             ),
             len(possible),
         )
@@ -184,6 +189,10 @@ class _Layout:
         )
         unfinished = not line.after_blank and not above.text.endswith(_SENTENCE_END)
         return full and unfinished and (self._wraps or self._punctuated or label.name.islower())
+
+
+def _is_sentence(text: str) -> bool:
+    return text.rstrip().endswith((".", "?", "!")) and not _is_capitalised(text)
 
 
 def _has_details(labels: Sequence[Label | None]) -> bool:

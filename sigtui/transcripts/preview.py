@@ -30,7 +30,7 @@ def preview(corpus: Corpus, summary: Summary, marks: Counter[str]) -> Page:
         _listing("Read as", ("format and columns", "conversations"), formats),
         _first_turns(corpus, summary),
         _commonest("Commonest words", "word", token_counts(corpus), across=4, width=11),
-        _commonest("Commonest marks removed", "mark", marks, across=3, width=16),
+        _commonest("Commonest marks removed", "mark", marks, across=2, width=28),
         _conversations(summary),
         _reasons("Set aside or decided within files", "file", summary.remarks),
         _reasons("Passed over", "file", summary.passed_over),

@@ -57,7 +57,7 @@ def _layout(rows: Sequence[Row], parameters: CorpusParameters) -> tuple[list[str
     ]
     counts = Counter(cell for row in filled for cell in row)
     recurring = (len(row) > 1 and any(counts[cell] > 1 for cell in row) for row in filled)
-    start = next((index for index, recurs in enumerate(recurring) if recurs), 0)
+    start = next((index for index, recurs in enumerate(recurring) if recurs), int(len(rows) > 2))
     above = rows[start - 1].cells if start else []
     if any(map(is_number, above)) and len(above) == len(rows[start].cells):
         return [], start - 1

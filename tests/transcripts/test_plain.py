@@ -81,6 +81,11 @@ def test_one_who_speaks_once_is_dropped_and_counted(tmp_path, label):
     assert found.corpus.vocabulary[1:] == ("and", "on", "so")
 
 
+def test_an_experimenter_who_only_opens_the_talk_is_no_title(tmp_path):
+    found = read_text(tmp_path, f"Date: May\nExperimenter: Please begin.\n{TALK}")
+    assert (found.summary.dropped_lines, found.summary.turns) == (1, 6)
+
+
 @pytest.mark.parametrize(
     "wrapped",
     ["the rule is: go", "this: go", "    Monday: go", "Monday: go", "He said: go", "time: go"],

@@ -86,6 +86,11 @@ def test_many_conversations(tmp_path, columns):
     assert (turns(found, 0), turns(found, 1)) == (EXPECTED[:4], EXPECTED[4:])
 
 
+def test_a_table_without_speakers_lists_its_columns(tmp_path):
+    with pytest.raises(InputError, match="among time, Ann, Ben"):
+        reading(save(tmp_path, "a.csv", "time,Ann,Ben\n1,hi,\n2,,yo\n3,ok,\n"))
+
+
 def test_conversations_within_dyads(tmp_path):
     columns = {"dyad": HALVES, "conversation": [1, 1, 2, 2] * 2, "speaker": WHO, "text": SAID}
     with pytest.raises(InputError, match="Candidates: conversation, dyad"):

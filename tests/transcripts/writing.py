@@ -199,6 +199,7 @@ TEXT_FORMATS = {
     "numbered.txt": lines("{n:02}  {who}:  {said}\n"),
     "stamp-first.txt": lines("[{at}] {who}: {said}\n"),
     "stamp-bare.txt": lines("{at}\t{who}: {said}\n"),
+    "seconds.txt": lines("{n}.5 {n} {who}: {said}\n"),
     "stamp-span.txt": lines("[{at}.000 --> {to}.000] {who}: {said}\n"),
     "stamp-after-name.txt": lines("{who} ({at}): {said}\n"),
     "stamp-in-speech.txt": lines("{who}: {at} {said} #{to}-4#\n"),
