@@ -14,7 +14,6 @@ FILE_LIMIT = 100_000_000
 # The less likely a character is to stand inside a cell, the earlier it comes.
 _SEPARATORS = "\t;|,"
 _LINES_TO_JUDGE = 60
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Transcription marks look like noise: the library's 0.2 refuses some sound files, and from 1 up,
 # other alphabets pass as Windows-1252.
 _ODDNESS = 0.5
@@ -52,21 +51,26 @@ def check_size(name: str, size: int) -> None:
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """The text of a file, with plain line ends and without byte-order marks or padding."""
+    try:
+        # Sound UTF-8 needs no guess, and a guess can take marks such as ↑ and ° for Windows-1252.
+        text = data.decode(encoding or "utf-8")
+    except (LookupError, ValueError) as error:
+        if encoding:
+            raise InputError(f"Cannot read {name} as {encoding}: {error}.", "encoding") from None
+        text = _guessed(data, name)
+    return text.replace("\0", "").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _guessed(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    if encoding:
-        try:
-            text = data.decode(encoding)
-        except (LookupError, ValueError) as error:
-            raise InputError(f"Cannot read {name} as {encoding}: {error}.", "encoding") from None
-    elif found := from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ODDNESS).best():
-        text = str(found)
-    else:
+    found = from_bytes(data, cp_isolation=["utf_16", "cp1252"], threshold=_ODDNESS).best()
+    if found is None:
         raise InputError(
             f"{name} does not look like text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.",
             "encoding",
         )
-    return text.replace("\0", "").replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return str(found)
 
 
 def read_text(path: Path) -> str:

@@ -1,8 +1,13 @@
 import pytest
 
 from engine.errors import InputError
-from sigtui.sheets import read_numbers
+from sigtui.sheets import read_numbers, read_text
 from tests.transcripts.writing import save
+
+
+@pytest.mark.parametrize("text", ["A: (.)\nB: ↑so °yes°\n", "A: £"])
+def test_marks_in_utf8_are_not_taken_for_another_encoding(tmp_path, text):
+    assert read_text(save(tmp_path, "a.txt", text)) == text
 
 
 @pytest.mark.parametrize(
