@@ -1,7 +1,7 @@
 """Descriptions of what to show. The terminal and the exported figures both draw from these."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -82,6 +82,8 @@ class Listing:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    # Entries that should stand out, each with the name of a colour.
+    colours: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

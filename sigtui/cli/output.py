@@ -74,7 +74,7 @@ class Output:
     def result(self, result: "Result", metric: str | None = None) -> None:
         from sigtui.views import results
 
-        metric = result.experiment.metric(metric)
+        metric = result.experiment.require_metric(metric) if metric else result.main_metric
         if self.as_json:
             self.json(result.to_dict())
             return

@@ -31,7 +31,7 @@ def run(
     found = find_source(source)
     experiment = found.experiment.edited(options.pairs(values), options.pairs(sweeps))
     if metric:
-        experiment.metric(metric)
+        experiment.require_metric(metric)
     folder = control.start(found, experiment, control.Resources(workers, cluster))
     _report(folder, Output(json, ascii), metric, detach=detach)
 

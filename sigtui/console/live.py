@@ -77,8 +77,9 @@ class Live(Vertical):
 
     @property
     def metric(self) -> str:
-        known = self.result.experiment.metrics if self.result else [""]
-        return self._metric if self._metric in known else known[0]
+        if self.result is None or self._metric in self.result.experiment.metrics:
+            return self._metric
+        return self.result.main_metric
 
     @metric.setter
     def metric(self, name: str) -> None:

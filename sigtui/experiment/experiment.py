@@ -25,6 +25,7 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
     model: str
     title: str = ""
     source: str = ""
+    metric: str = ""  # The one that a sweep shows first.
     parameters: Values = {}  # noqa: RUF012 (msgspec copies an empty default)
     sweep: Values = {}  # noqa: RUF012
     cells: tuple[Values, ...] = ()
@@ -55,12 +56,11 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
         metrics = self.model_type.metrics(cell)
         return [(not metric.headline, at, metric.name) for at, metric in enumerate(metrics)]
 
-    def metric(self, name: str | None) -> str:
-        """The metric of that name, which must exist, or for None the first."""
-        if name is not None and name not in self.metrics:
+    def require_metric(self, name: str) -> str:
+        if name not in self.metrics:
             hint = suggestion(name, self.metrics) or f" There are {', '.join(self.metrics)}."
             raise InputError(f"There is no metric {name!r}.{hint}")
-        return name or self.metrics[0]
+        return name
 
     @cached_property
     def varied(self) -> list[str]:

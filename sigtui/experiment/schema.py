@@ -45,9 +45,9 @@ class SweepFigure(Table, frozen=True, kw_only=True):
     y: str
     # panels: which of the model's live plots to repeat for each cell, counted from 1.
     plot: int = 1
-    # region: where `metric` is above `minus`, below it or tied, and a name for the first two.
+    # region: where `metric` is above all its rivals, below one, or tied; names for the first two.
     metric: str = ""
-    minus: str = ""
+    rivals: tuple[str, ...] = ()
     names: tuple[str, str] = ("above", "below")
     # A polynomial of x to draw over the region, constant term first.
     boundary: tuple[float, ...] = ()

@@ -26,7 +26,7 @@ def export(result: Result, folder: Path, *, overwrite: bool = False) -> list[Pat
     """Write the files, or none of them if one would be replaced without `overwrite`."""
     if result.status != "finished":
         raise InputError(f"Run {result.id} is {result.status}; only a finished run is exported.")
-    metric = result.experiment.metrics[0]
+    metric = result.main_metric
     figures = results.run_figures(result, metric)
     files: dict[str, Callable[[], bytes]] = {
         "experiment.toml": lambda: as_toml(result.experiment).encode(),

@@ -48,9 +48,15 @@ class Cell:
 
     @cached_property
     def metrics(self) -> dict[str, Measure]:
-        if self._result.rescoring:
-            return self.measures
+        return self.measures if self._result.rescoring else self._stored_metrics
+
+    @property
+    def _stored_metrics(self) -> dict[str, Measure]:
         return {name: Measure(*estimate) for name, estimate in self._state.metrics.items()}
+
+    @property
+    def rescored_metrics(self) -> list[str]:
+        return [name for name, old in self._stored_metrics.items() if old != self.metrics[name]]
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -135,6 +141,14 @@ class Result:
     def curves(self) -> dict[str, Curve]:
         """Those of the only cell."""
         return self._only_cell.curves
+
+    @property
+    def main_metric(self) -> str:
+        """What a sweep shows first: what scoring again has changed, or the experiment's choice."""
+        known = self.experiment.metrics
+        changed = (name for cell in self.cells for name in cell.rescored_metrics)
+        choice = self.experiment.metric if self.experiment.metric in known else known[0]
+        return next(changed, choice) if self.rescoring else choice
 
     @property
     def _only_cell(self) -> Cell:

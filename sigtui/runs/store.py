@@ -41,8 +41,8 @@ def create(plan: Plan, source: str, changes: str, status: Status) -> RunFolder:
         corpora=[msgspec.to_builtins(reading.summary) for reading in plan.readings],
         corpus_of_cell=plan.corpus_of_cell,
     )
-    draft.path.mkdir(mode=0o700, parents=True)  # Transcripts are often confidential.
     try:
+        draft.path.mkdir(mode=0o700, parents=True)  # Transcripts are often confidential.
         draft.write("run.json", record)
         draft.write("metrics.json", [CellState(0.0, {})] * record.cells)
         draft.write("status.json", status)
@@ -50,9 +50,10 @@ def create(plan: Plan, source: str, changes: str, status: Status) -> RunFolder:
         for number, reading in enumerate(plan.readings):
             archives.save_corpus(draft.corpus_path(number), reading.corpus)
         return RunFolder(draft.path.rename(runs_folder() / run_id))
-    except OSError:
+    except OSError as error:
         shutil.rmtree(draft.path, ignore_errors=True)
-        raise
+        cause = f"{error.strerror}. Runs are stored there; SIGTUI_HOME can name another folder"
+        raise OSError(error.errno, cause, str(home())) from None
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from sigtui.runs.result import Cell, Result
 from sigtui.views import sweeps
 from sigtui.views.words import estimate
 
+_VERDICT_COLOURS = {"holds": "green", "partly": "yellow", "fails": "red", "unclear": "magenta"}
 _METRIC_HEADER = ("metric", "value", "95% interval")
 
 
@@ -117,7 +118,7 @@ def claim_table(verdicts: Sequence[Verdict]) -> Listing:
         details = {"Paper": verdict.paper, "Ours": verdict.measured, "Why": verdict.why}
         rows += [["", f"{name}: {text}"] for name, text in details.items() if text]
         rows.append(["", ""])
-    return Listing("Claims", (), rows[:-1])
+    return Listing("Claims", (), rows[:-1], _VERDICT_COLOURS)
 
 
 def cell_figures(cell: Cell) -> list[Figure]:

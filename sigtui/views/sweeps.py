@@ -111,10 +111,14 @@ def _region(figure: SweepFigure, result: Result, grid: list[list[Cell]]) -> Figu
 
     def winner(cell: Cell) -> float:
         # The stored metrics, taken as unrelated: reading every cell's runs would be slow.
-        lead = difference(*(cell.metrics.get(m, Measure()) for m in (figure.metric, figure.minus)))
-        if lead.low is None or lead.high is None:
-            return np.nan
-        return 1 if lead.low > _TIE else -1 if lead.high < -_TIE else 0
+        own, *rivals = (cell.metrics.get(m, Measure()) for m in (figure.metric, *figure.rivals))
+        leads = [difference(own, rival) for rival in rivals]
+        signs = [
+            1 if lead.low > _TIE else -1 if lead.high < -_TIE else 0
+            for lead in leads
+            if lead.low is not None and lead.high is not None
+        ]
+        return min(signs, default=np.nan)
 
     boundary = None
     if figure.boundary:

@@ -32,9 +32,8 @@ class Columns:
         parts = zip(cells, self.widths, self._right, strict=False)
         return Text(" " * GAP).join(fitted(text, size, right=right) for text, size, right in parts)
 
-    def lines(self, row: Sequence[str], style: str = "") -> list[Text]:
+    def lines(self, texts: Sequence[Text]) -> list[Text]:
         """The row, with any text that is too long for its column continued below."""
-        texts = [plain(text, style) for text in row]
         cells = [
             wrapped(text, size) if text.cell_len > size else [text]
             for text, size in zip(texts, self.widths, strict=False)
@@ -46,5 +45,6 @@ def draw_listing(figure: Listing, width: int) -> list[Text]:
     if not figure.rows:
         return [Text("none", "dim")]
     columns = Columns(figure.header, figure.rows, width)
-    header = columns.lines(figure.header, "dim") if any(figure.header) else []
-    return header + [line for row in figure.rows for line in columns.lines(row)]
+    rows = [[plain(text, figure.colours.get(text, "")) for text in row] for row in figure.rows]
+    header = [[plain(name, "dim") for name in figure.header]] if any(figure.header) else []
+    return [line for row in header + rows for line in columns.lines(row)]

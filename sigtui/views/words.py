@@ -15,7 +15,6 @@ _MEASURER = Console()
 
 # The terminal's own sixteen colours, so that its user's theme decides how they look.
 SERIES_COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
-VERDICT_STYLES = {"holds": "green", "partly": "yellow", "fails": "red", "unclear": "magenta"}
 STATUS_STYLES = {
     "running": "cyan",
     "paused": "yellow",

@@ -42,5 +42,6 @@ def test_scoring_again_equals_playing_with_that_criterion():
         again.to_dict()["cells"] == sigtui.run("lewis", **settings, **criterion).to_dict()["cells"]
     )
     assert again.metrics["failure_rate"] != sigtui.load(stored.id).metrics["failure_rate"]
+    assert again.main_metric == "failure_rate"
     with pytest.raises(sigtui.InputError, match="states needs a new one"):
         stored.rescored({"states": 4})
