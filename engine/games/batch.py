@@ -1,6 +1,7 @@
 """The states of several blocks joined into one set of arrays, and parted again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -11,6 +12,17 @@ from engine.report import Arrays
 from engine.statistics import Floats
 
 _OF_THE_BLOCK = ("rng", "sums")  # Every other array of a state has a row for each run.
+
+
+@contextmanager
+def tuned_numpy() -> Iterator[None]:
+    """Settings that change no number, and each save up to a third of a stride."""
+    # glibc returns freed memory to the system, and then faults it in again for the next temporary
+    # array, until it has seen a larger block freed (M_MMAP_THRESHOLD in mallopt(3)).
+    np.empty(30_000_000, np.uint8)
+    with np.errstate():  # Restores the buffer's size.
+        np.setbufsize(256)  # With a buffer longer than a row, numpy copies what it broadcasts.
+        yield
 
 
 def stacked(tables: Sequence[Arrays]) -> Arrays:

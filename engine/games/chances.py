@@ -63,7 +63,11 @@ class Chances(NamedTuple):
 
     def information(self, priors: Floats) -> Floats:
         """The mutual information of state and message, in bits. `priors` is by state and run."""
-        joint = priors[:, None] * self.message
-        tiny = np.finfo(np.float64).tiny
-        surprise = np.log2(np.maximum(self.message, tiny) / np.maximum(total(joint), tiny))
-        return np.maximum(total(total(joint * surprise)), 0.0)
+        of_messages = _entropy(total(priors[:, None] * self.message), 0)
+        return np.maximum(of_messages - total(priors * _entropy(self.message, 1)), 0.0)
+
+
+def _entropy(chances: Floats, axis: int) -> Floats:
+    terms = np.log2(chances + np.finfo(np.float64).tiny)
+    terms *= chances
+    return -total(terms, axis)

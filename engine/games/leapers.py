@@ -15,13 +15,13 @@ class Leapers:
 
     def __init__(self, game: Game, phase: Phase, points: Indices, state: Arrays) -> None:
         self._points, self._state = points, state
-        self._shape = game.shape.among(phase.among)
+        self._game, self._phase = game, phase
         (self._places,) = (state["played"] < points[-1]).nonzero()
         self._tables = Tables.of(game, Weights.within(state), phase.among)
         if "horizon" not in state:
-            runs = len(state["played"])
+            runs, cells = len(state["played"]), game.shape.among(phase.among).cells
             state["horizon"] = np.full(runs, _FIRST_HORIZON)
-            state["chances"] = self._tables.chances(np.zeros((self._shape.cells, 1, runs))).T.copy()
+            state["chances"] = self._tables.chances(np.zeros((cells, 1, runs))).T.copy()
         self._tables.keep(self._places)
         self._chances = state["chances"][self._places].T.copy()
         self._horizon = state["horizon"][self._places]
@@ -33,16 +33,17 @@ class Leapers:
         """The estimated seconds spent, and the weights with which runs reached sample points."""
         spent = 0.0
         while spent < allowance and len(self._places):
-            stretches = pace.stretches(self._shape, len(self._places))
-            spent += pace.leap_seconds(self._shape, len(self._places), stretches)
-            self._leap(stretches, rng)
+            work = self._game, self._phase, len(self._places)
+            arrived = self._leap(pace.stretches(*work), rng)
+            spent += pace.leap_seconds(*work) + arrived * pace.sample_seconds(self._game)
         if not len(self._places):
             del self._state["horizon"], self._state["chances"]
         else:
             self._store(np.arange(len(self._places)))
         return spent, self._arrivals
 
-    def _leap(self, stretches: int, rng: np.random.Generator) -> None:
+    def _leap(self, stretches: int, rng: np.random.Generator) -> int:
+        """Says how many runs it took to a sample point."""
         point = self._points.searchsorted(self._played, "right")
         until = self._points[point]
         horizon = np.minimum(np.ceil(self._horizon), until - self._played)
@@ -61,6 +62,7 @@ class Leapers:
             self._arrivals.append(self._tables.weights(arrived).named() | where)
             if len(finished := arrived[until[arrived] == self._points[-1]]):
                 self._store(finished)
+        return len(arrived)
 
     def _store(self, chosen: Indices) -> None:
         """Write some runs back, and go on without them."""

@@ -21,7 +21,7 @@ from engine.statistics import Floats
 
 # These tune speed alone: leaps are exact at any values.
 SURE_FROM = 0.05  # A cell with fewer successes expected in a horizon is left to doubtful rounds.
-CAP_MARGIN = 2.5  # Standard deviations above the successes expected.
+_CAP_MARGIN = 2.5  # Standard deviations above the successes expected.
 
 
 class Plan(NamedTuple):
@@ -42,7 +42,7 @@ def plan(tables: Tables, chances: Floats, horizon: Floats) -> Plan:
     expected = chances * horizon
     sure = (expected > SURE_FROM).astype(np.float64)
     caps = np.sqrt(expected)
-    caps *= CAP_MARGIN
+    caps *= _CAP_MARGIN
     caps += expected
     caps += 1
     caps *= sure

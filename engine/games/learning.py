@@ -44,7 +44,8 @@ class Learner:
         """`rows` were drawn from last, and `cells` are the weights used, in `urns.flat`."""
         rule, urns = self._rule, self.urns
         if rule.forgets:
-            self._shrink(rows, self._kept)
+            urns.held *= self._kept
+            self._put_back(rows)
         if rule.spills:
             self._spill(cells, payoff)
             if rule.punishes:
@@ -52,14 +53,14 @@ class Learner:
             return
         gain = self._gain * payoff
         if rule.bush_mosteller:
-            self._shrink(rows, (1 - gain).repeat(urns.width).reshape(urns.held.shape))
+            # In this order the inner loop is over the runs, and not over a short row.
+            np.multiply(urns.held.T, 1 - gain, urns.held.T, order="C")
+            self._put_back(rows)
         gain += urns.flat.take(cells)
         urns.flat[cells] = self._punished(gain, payoff) if rule.punishes else gain
 
-    def _shrink(self, rows: Indices, factors: Floats) -> None:
-        held = self.urns.held
-        held *= factors
-        np.maximum(held, self._floor, out=held)
+    def _put_back(self, rows: Indices) -> None:
+        np.maximum(self.urns.held, self._floor, out=self.urns.held)
         self.urns.put_back(rows)
 
     def _punished(self, weights: Floats, payoff: Payoffs) -> Floats:

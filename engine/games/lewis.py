@@ -45,17 +45,19 @@ class Lewis(GameModel[LewisParameters]):
 
     def __init__(self, parameters: LewisParameters, corpus: Corpus | None = None) -> None:
         self.shape = parameters.shape
-        super().__init__(replace(parameters, signals=self.shape.signals))
+        priors = parameters.priors or (1 / parameters.states,) * parameters.states
+        super().__init__(replace(parameters, signals=self.shape.signals, priors=priors))
         self.runs = parameters.runs
         self.phases = [Phase(0, parameters.rounds)]
 
     @cached_property
     def game(self) -> Game:
         given = self.parameters
+        priors = np.array(given.priors)
         game = Game(
             self.shape,
             given.initial_weight,
-            priors=np.array(given.priors) / sum(given.priors) if given.priors else None,
+            priors=priors / priors.sum() if np.ptp(priors) else None,
             payoffs=np.array(given.payoffs, dtype=np.float64) if given.payoffs else None,
             reward=given.reward,
             punishment=given.punishment,

@@ -15,6 +15,7 @@ STRIDE_SECONDS = 0.04
 
 _ROUND_CALLS = 15e-6  # What numpy's calls cost, however few the runs.
 _LEAP_CALLS = 250e-6
+_SAMPLE_CALLS = 200e-6
 _MOST_STRETCHES = 64
 _LEAP_SCALE = 0.7  # After n rounds, one stretch holds about this times √n rounds.
 _LEAST_LEAPS = 100  # Each sample point ends a leap.
@@ -32,34 +33,40 @@ def rounds_in_stride(game: Game, runs: int) -> int:
     return max(1, int(STRIDE_SECONDS / round_seconds(game, runs)))
 
 
+def sample_seconds(game: Game) -> float:
+    """For the values of the curves in one run."""
+    payoffs = game.shape.states * (game.shape.states + game.shape.cells / 10)
+    return 12e-9 * game.shape.weights + 0.5e-9 * payoffs * game.rule.pays_by_table
+
+
 def rounds_in_sample(game: Game, runs: int) -> int:
     """How many rounds cost as much as the values of the curves at one point."""
-    return int((200e-6 + runs * 8e-9 * game.shape.weights) / round_seconds(game, runs))
+    return int((_SAMPLE_CALLS + runs * sample_seconds(game)) / round_seconds(game, runs))
 
 
 def _stretch_seconds(shape: Shape) -> float:
     return 150e-9 * shape.states + 35e-9 * shape.cells
 
 
-def stretches(shape: Shape, runs: int) -> int:
+def stretches(game: Game, phase: Phase, runs: int) -> int:
     """How many stretches a leap should have.
 
     With k of them it goes √k times as far, for k times the arithmetic and the same number of calls.
     That pays where few runs are left.
     """
-    best = int(_LEAP_CALLS / (runs * _stretch_seconds(shape)))
-    return min(best, _MOST_STRETCHES) if best > 1 else 1
+    best = int(_LEAP_CALLS / (runs * _stretch_seconds(game.shape.among(phase.among))))
+    return max(1, min(best, _MOST_STRETCHES))
 
 
-def leap_seconds(shape: Shape, runs: int, stretches: int) -> float:
-    return _LEAP_CALLS + runs * stretches * _stretch_seconds(shape)
+def leap_seconds(game: Game, phase: Phase, runs: int) -> float:
+    in_play = stretches(game, phase, runs) * _stretch_seconds(game.shape.among(phase.among))
+    spilled = 30e-9 * game.shape.cells if game.rule.spills else 0
+    return _LEAP_CALLS + runs * (in_play + spilled)
 
 
 def _seconds_per_root(game: Game, phase: Phase, runs: int) -> float:
     """Leaping from round a to round b of a phase takes about this times √b − √a."""
-    shape = game.shape.among(phase.among)
-    count = stretches(shape, runs)
-    return 2 * leap_seconds(shape, runs, count) / (_LEAP_SCALE * sqrt(count))
+    return 2 * leap_seconds(game, phase, runs) / (_LEAP_SCALE * sqrt(stretches(game, phase, runs)))
 
 
 def first_leap(game: Game, phase: Phase, runs: int) -> int:

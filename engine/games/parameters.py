@@ -8,9 +8,10 @@ from engine.games.game import Shape
 from engine.kinds import Choice, Real, Rows, Several, Table, Whole
 from engine.parameters import Parameters, parameter
 
-MOST_ROUNDS = 10**12
-MOST_WEIGHTS = 250_000  # In one run.
-MOST_SIMILAR_MESSAGES = 1024
+_MOST_ROUNDS = 10**12
+_MOST_WEIGHTS = 250_000  # In one run.
+_MOST_SIMILAR_MESSAGES = 1024
+_MOST_TABLE_ROWS = 300
 
 _SHARE = Real(0, 1)
 _AMOUNT = Real(0, 10**6)
@@ -39,9 +40,12 @@ class SpilloverParameters(Parameters):
         source="Franke 2014",
     )  # fmt: skip
     simple_rounds: int = parameter(
-        10_000, Whole(0, MOST_ROUNDS), "Rounds with atoms only, played first.", source="Franke 2014"
+        10_000,
+        Whole(0, _MOST_ROUNDS),
+        "Rounds with atoms only, played first.",
+        source="Franke 2014",
     )
-    full_rounds: int = parameter(10_000, Whole(0, MOST_ROUNDS), "Rounds with atoms and pairs.")
+    full_rounds: int = parameter(10_000, Whole(0, _MOST_ROUNDS), "Rounds with atoms and pairs.")
     runs: int = _runs()
     initial_weight: float = _initial_weight()
     state_similarity: float | None = parameter(
@@ -51,8 +55,20 @@ class SpilloverParameters(Parameters):
         None, _SHARE, "The similarity among signals alone.", unset="as similarity", folded=True
     )
 
+    @property
+    def similarities(self) -> list[float]:
+        """Among states, and among signals."""
+        own = self.state_similarity, self.signal_similarity
+        return [self.similarity if value is None else value for value in own]
+
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.similarity not in (*self.similarities, self.declared()["similarity"].default):
+            raise InputError(
+                "similarity has no effect when state_similarity and signal_similarity are both "
+                "given. Leave out one of the three.",
+                "similarity",
+            )
         if self.simple_rounds == self.full_rounds == 0:
             message = "simple_rounds and full_rounds are both 0; one must be at least 1."
             raise InputError(message, "full_rounds")
@@ -75,7 +91,7 @@ class LewisParameters(Parameters):
         source="Lewis 1969", unset="equal",
     )  # fmt: skip
     initial_weight: float = _initial_weight(needs=_ROTH_EREV)
-    rounds: int = parameter(10_000, Whole(1, MOST_ROUNDS), "Rounds in each game.")
+    rounds: int = parameter(10_000, Whole(1, _MOST_ROUNDS), "Rounds in each game.")
     runs: int = _runs()
     success_measure: str = parameter(
         "expected", Choice(("expected", "cumulative")),
@@ -131,16 +147,16 @@ class LewisParameters(Parameters):
         shape = self.shape
         culprit = "senders" if shape.senders > 1 else "states"
         sizes = f"states = {shape.states}, signals = {shape.signals} and senders = {shape.senders}"
-        if shape.weights > MOST_WEIGHTS:
+        if shape.weights > _MOST_WEIGHTS:
             raise InputError(
-                f"{sizes} need {shape.weights:,} weights in a run; the limit is {MOST_WEIGHTS:,}.",
+                f"{sizes} need {shape.weights:,} weights in a run; the limit is {_MOST_WEIGHTS:,}.",
                 culprit,
             )
         similar = self.state_similarity or self.signal_similarity
-        if similar and shape.messages > MOST_SIMILAR_MESSAGES:
+        if similar and shape.messages > _MOST_SIMILAR_MESSAGES:
             raise InputError(
                 f"{sizes} give {shape.messages:,} tuples of signals; with a similarity table the "
-                f"limit is {MOST_SIMILAR_MESSAGES:,}.",
+                f"limit is {_MOST_SIMILAR_MESSAGES:,}.",
                 culprit,
             )
 
@@ -172,6 +188,8 @@ class LewisParameters(Parameters):
 
 
 def _check_square(name: str, table: Rows | None, size: int, item: str) -> None:
+    if table and size > _MOST_TABLE_ROWS:
+        raise InputError(f"{name} can serve at most {_MOST_TABLE_ROWS} {item}s, not {size}.", name)
     if table and (len(table), len(table[0])) != (size, size):
         raise InputError(
             f"{name} must have {size} rows and {size} columns, one for each {item}, "

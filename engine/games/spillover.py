@@ -1,6 +1,7 @@
 """Franke's (2014) game of atoms and pairs, learned with spill-over and lateral inhibition."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Self
 
@@ -55,7 +56,10 @@ class Spillover(GameModel[SpilloverParameters]):
     remembers = ("code",)
 
     def __init__(self, parameters: SpilloverParameters, corpus: Corpus | None = None) -> None:
-        super().__init__(parameters)
+        of_states, of_signals = parameters.similarities
+        super().__init__(
+            replace(parameters, state_similarity=of_states, signal_similarity=of_signals)
+        )
         items = parameters.atoms * (parameters.atoms + 1) // 2
         self.shape = Shape(items, items)
         self.runs = parameters.runs
@@ -63,17 +67,10 @@ class Spillover(GameModel[SpilloverParameters]):
         phases = simple, Phase(simple.end, parameters.full_rounds)
         self.phases = [phase for phase in phases if phase.rounds]
 
-    @property
-    def _similarities(self) -> list[float]:
-        """Among states, and among signals."""
-        given = self.parameters
-        own = given.state_similarity, given.signal_similarity
-        return [given.similarity if value is None else value for value in own]
-
     @cached_property
     def game(self) -> Game:
         given = self.parameters
-        of_states, of_signals = (atoms.similarity(given.atoms, s) for s in self._similarities)
+        of_states, of_signals = (atoms.similarity(given.atoms, s) for s in given.similarities)
         return Game(
             self.shape,
             given.initial_weight,
@@ -90,7 +87,7 @@ class Spillover(GameModel[SpilloverParameters]):
     @property
     def mean_field(self) -> float | None:
         """The limit of p(m_XY | XY) while a perfect code for the atoms is played."""
-        of_states, of_signals = self._similarities
+        of_states, of_signals = self.parameters.similarities
         both = of_states * of_signals
         growth = (self.parameters.atoms - 1) * both + max(of_states - self.parameters.inhibition, 0)
         return both / growth if growth else None

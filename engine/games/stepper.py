@@ -10,11 +10,12 @@ import numpy as np
 
 from engine.figures import Page
 from engine.games import pace
-from engine.games.batch import Batch, stacked, sum_terms
+from engine.games.batch import Batch, stacked, sum_terms, tuned_numpy
 from engine.games.game import Game, Indices, Phase, Shape, Weights, without_floor
 from engine.games.leapers import Leapers
 from engine.games.naming import Names
 from engine.games.rounds import Players
+from engine.games.spill import SMALL_TABLE
 from engine.games.steps import pages
 from engine.model import Model, P
 from engine.randomness import generator, restored, saved
@@ -27,6 +28,7 @@ _BATCH_RUNS = 2000
 _BATCH_BLOCKS = 200
 _BATCH_LEAP_SECONDS = 1.0
 _POINTS = 100
+_DEAR_POINTS_FROM = 500  # Weights. A point reads them all, where a round reads a few rows.
 
 
 class GameModel(Model[P]):
@@ -66,10 +68,11 @@ class GameModel(Model[P]):
     @cached_property
     def points(self) -> Indices:
         """The rounds at which curves are sampled, closest where a phase begins."""
+        count = _POINTS if self.shape.weights < _DEAR_POINTS_FROM else _POINTS // 2
         if len(self.phases) == 1:
-            rounds = np.geomspace(1, self.rounds, _POINTS)
+            rounds = np.geomspace(1, self.rounds, count)
         else:
-            steps = np.linspace(0, 1, _POINTS // 2) ** 3
+            steps = np.linspace(0, 1, count // 2) ** 3
             rounds = np.ravel([each.start + 1 + (each.rounds - 1) * steps for each in self.phases])
         return np.unique(np.rint(rounds).astype(np.intp))
 
@@ -100,7 +103,8 @@ class GameModel(Model[P]):
     def batch_share(self, block: int) -> float:
         runs, weights, last = len(self._runs_of(block)), self.shape.weights, self.phases[-1]
         # Beside its runs, a block brings tables of payoffs and of spill-over.
-        memory = (runs + min(weights, 128)) * weights / _BLOCK_WEIGHTS
+        tables = min(weights, SMALL_TABLE) * weights + (self.shape.states + self.shape.signals) ** 2
+        memory = (runs * weights + tables) / _BLOCK_WEIGHTS
         # Blocks leap one after another, so long ones are better off on cores of their own.
         leaps = self._courses[runs].leaps_from[last] < last.end
         alone = self.cost(block) / _BATCH_LEAP_SECONDS if leaps else 0
@@ -129,9 +133,7 @@ class GameModel(Model[P]):
             for played, cell, state in unfinished
             if played >= cell._courses[len(state["run"])].leaps_from[cell.phase_after(played)]
         ]
-        with np.errstate():  # Restores the buffer's size.
-            # With a buffer longer than a row of runs, numpy copies whatever it broadcasts.
-            np.setbufsize(256)
+        with tuned_numpy():
             allowance = pace.STRIDE_SECONDS
             for cell, state in leaping:
                 if allowance > 0:

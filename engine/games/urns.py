@@ -10,9 +10,6 @@ from numpy.typing import NDArray
 from engine.games.game import Indices
 from engine.statistics import Floats
 
-# Below this many runs, one call that loops over the runs beats one call for each choice.
-_FEW_RUNS = 64
-
 
 class Urns:
     """A stack of tables, changed in place. Each row of a table is an urn."""
@@ -28,8 +25,10 @@ class Urns:
         self._running = np.empty((choices, count))
         self._open = self.held[:, :choices].T
         self._total, self._borders = self._running[-1], self._running[:-1]
-        self._first_sum = (self._open[0], self._open[1], self._running[1]) if choices > 1 else None
-        self._sums = list(zip(self._running[1:-1], self._open[2:], self._running[2:], strict=True))
+        # For few runs, one call that loops over them beats one call for each choice.
+        self._in_one_call = count < min(8 * choices, 100)
+        self._first = self._running[0], self._open[0]
+        self._sums = list(zip(self._borders, self._open[1:], self._running[1:], strict=True))
         self._passed = np.empty((choices - 1, count), dtype=np.bool_)
         self._passed_bytes = self._passed.view(np.uint8)
         self._counter = np.min_scalar_type(choices)
@@ -42,11 +41,10 @@ class Urns:
     def draw(self, rows: Indices, luck: Floats) -> Indices:
         """A column from each of `rows`, in proportion to the weights. `luck` is uniform."""
         self._rows.take(rows, 0, self.held, "clip")
-        if len(rows) < _FEW_RUNS or self._first_sum is None:
+        if self._in_one_call:
             np.add.accumulate(self._open, 0, None, self._running)
         else:
-            self._running[0] = self._first_sum[0]
-            np.add(*self._first_sum)
+            np.copyto(*self._first)
             for terms in self._sums:
                 np.add(*terms)
         np.multiply(luck, self._total, self._point)
@@ -56,7 +54,7 @@ class Urns:
 
     def put_back(self, rows: Indices) -> None:
         """Store the held rows, after a change to them."""
-        self._whole_rows[rows] = self._whole_held
+        self._whole_rows.put(rows, self._whole_held, "clip")
 
 
 class Mirror:

@@ -72,22 +72,20 @@ def test_leaps_give_the_enumerated_distribution(kind, monkeypatch):
     exact = enumerated(cell)
     expected = np.array(list(exact.values())) * runs
     rare = expected < 10
-    # A margin below 0 makes most leaps end at a cap, and a high threshold makes cells unsure.
-    for stretches, margin, sure_from in (
-        (1, 2.5, 0.05),
-        (1, -0.9, 0.05),
-        (4, 1, 0.05),
-        (3, -0.5, 0.4),
-    ):
+    plan = leaps.plan
+    # Planning for far too few successes makes most leaps end at a cap. A high threshold leaves
+    # some cells unsure.
+    for tuning in (1, 1, 0.05), (1, 0.001, 0), (4, 1, 0.05), (3, 0.02, 0), (3, 0.5, 0.3):
+        stretches, scale, sure_from = tuning
         monkeypatch.setattr(pace, "stretches", lambda *_, count=stretches: count)
-        monkeypatch.setattr(leaps, "CAP_MARGIN", margin)
+        monkeypatch.setattr(leaps, "plan", lambda t, p, h, scale=scale: plan(t, p * scale, h))
         monkeypatch.setattr(leaps, "SURE_FROM", sure_from)
         rows = np.round(np.hstack([t.reshape(runs, -1) for t in leapt(cell, runs).both]), 6)
         seen = Counter(row.tobytes() for row in rows)
         assert all(exact[name] > 0 for name in seen)
         observed = np.array([seen[name] for name in exact])
         binned = ([*counts[~rare], counts[rare].sum()] for counts in (observed, expected))
-        assert stats.chisquare(*binned).pvalue > SURPRISING, (stretches, margin)
+        assert stats.chisquare(*binned).pvalue > SURPRISING, tuning
 
 
 @pytest.mark.parametrize(
@@ -144,6 +142,27 @@ def test_bounds_hold_at_every_round_within_the_caps(cell, seed, weight_scale, ca
     chances = tables.chances(np.hstack([corners * caps, inside]))
     assert (chances >= low - 1e-12).all()
     assert (chances <= high + 1e-12).all()
+
+
+@pytest.mark.parametrize("stretches", [1, 5])
+def test_no_round_is_decided_by_bounds_that_have_lapsed(stretches, monkeypatch):
+    game, horizon, learned = lewis(initial_weight=300).game, np.full(500, 100.0), []
+    tables = Tables.of(game, game.fresh_weights(500, True), None)
+    monkeypatch.setattr(tables, "reinforce", lambda *counts: learned.extend(counts))
+    planned = leaps.plan(tables, np.full((4, 1, 500), 0.05), horizon)
+    leaps.leap(tables, planned, horizon, stretches, generator(1))
+    earlier, last = learned
+    assert (earlier <= planned.caps).all()
+    assert (earlier + last > planned.caps).any(axis=0).sum() > 20  # Some leaps were cut.
+
+
+def test_the_last_success_of_a_leap_comes_after_the_floor():
+    cell = spillover(atoms=2, inhibition=0.75)
+    tables, plain = Tables.of(cell.game, cell.game.fresh_weights(1, True), 2), PlainGame(cell)
+    tables.reinforce(*np.reshape([[3.0, 0, 0, 0], [0, 1, 0, 0]], (2, 4, 1, 1)))
+    for signal in 0, 0, 0, 1:
+        plain.learn(0, (signal,), 0)
+    assert tables.weights(np.array([0])).sender[0] == pytest.approx(np.array(plain.senders))
 
 
 def test_a_cut_keeps_what_came_before_the_first_excess():

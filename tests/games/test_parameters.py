@@ -18,6 +18,7 @@ BUSH = {"learning": "bush-mosteller"}
         ({"states": 8, "senders": 12}, "senders", "the limit is 250,000"),
         ({"senders": 11, "state_similarity": line(2, 2)}, "senders", "limit is 1,024"),
         ({"payoffs": ((1, 0, 0), (0, 1, 0))}, "payoffs", "2 rows and 2 columns.* not 2 and 3"),
+        ({"states": 301, "signals": 2, "payoffs": ((1,),)}, "payoffs", "at most 300 states"),
         ({"signals": 3, "signal_similarity": line(2, 2)}, "signal_similarity", "3 rows"),
         ({"state_similarity": ((1, 0), (0, 0.5))}, "state_similarity", "row 2, column 2"),
         (BUSH | {"payoffs": ((1, 2), (0, 1))}, "payoffs", "row 1, column 2 must be at most 1"),
@@ -39,8 +40,16 @@ def test_spillover_needs_a_round():
         spillover(simple_rounds=0, full_rounds=0)
 
 
-def test_signals_follow_the_states():
-    assert lewis(states=5).parameters.signals == 5
+def test_a_similarity_that_would_be_ignored_is_refused():
+    with pytest.raises(InputError, match="no effect"):
+        spillover(similarity=0.3, state_similarity=0.1, signal_similarity=0.2)
+
+
+def test_defaults_follow_the_other_values():
+    resolved = lewis(states=5).parameters
+    assert (resolved.signals, resolved.priors) == (5, (0.2,) * 5)
+    resolved = spillover(similarity=0.3, signal_similarity=0).parameters
+    assert (resolved.state_similarity, resolved.signal_similarity) == (0.3, 0)
 
 
 @pytest.mark.parametrize("model", [Lewis, Spillover])
