@@ -43,7 +43,7 @@ class CorpusParameters(Parameters):
     conversation_column: str | None = parameter(
         None,
         Text("a column's name or number"),
-        "The column that tells a table's conversations apart.",
+        "The column that tells conversations apart; also a+b, or none.",
         unset="found",
         folded=True,
         role="sample",

@@ -51,14 +51,26 @@ def code_of(simple: Chances) -> Indices:
     return np.where(has_code, signals, NO_CODE).T.copy()
 
 
-def choices_in_pairs(sender: Floats, code: Indices) -> Floats:
-    """Two rows: each run's p(m_XY | XY) and p(m_X | XY), over the pairs; NaN without a code."""
+def choices_in_pairs(sender: Floats, code: Indices, *, with_overlap: bool = False) -> Floats:
+    """Rows of each run's p(m_XY | XY) and p(m_X | XY), over the pairs; NaN without a code.
+
+    `with_overlap` adds p(m_XZ | XY), for a signal that has one part right and one wrong.
+    """
     runs, atoms = code.shape
     items = sender.shape[1]
     first, second = code.T[pairs(atoms)] % atoms
     rows = (np.arange(runs) * items + np.arange(atoms, items)[:, None]) * items
     row_totals = total(sender[:, atoms:].T)
     whole = sender.take(rows + pair_items(atoms)[first, second])
-    part = (sender.take(rows + first) + sender.take(rows + second)) / 2
-    means = np.array([total(weight / row_totals) for weight in (whole, part)]) / len(rows)
+    weights = [whole, (sender.take(rows + first) + sender.take(rows + second)) / 2]
+    if with_overlap:
+        overlapping = sum(
+            sender.take(rows + pair_items(atoms)[right, wrong])
+            * (wrong != first)
+            * (wrong != second)
+            for right in (first, second)
+            for wrong in range(atoms)
+        )
+        weights.append(overlapping / np.float64(2 * (atoms - 2) or np.nan))
+    means = np.array([total(weight / row_totals) for weight in weights]) / len(rows)
     return np.where(code[:, 0] == NO_CODE, np.nan, means)

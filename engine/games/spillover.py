@@ -40,6 +40,7 @@ _METRICS = (
     Metric("mean_field", "Franke's limit for p_compositional_unseen.", headline=True),
     Metric("code_rate", "Runs with a code for the atoms after the simple phase.", headline=True),
     Metric("p_part_unseen", "p(m_X) in a state XY that was never seen."),
+    Metric("p_overlap_unseen", "p(m_XZ), a pair with one wrong part, in that state."),
     Metric("p_compositional_final", "p(m_XY) in state XY after the full phase.", headline=True),
     Metric("p_part_final", "p(m_X) in state XY after the full phase."),
     Metric("expected_success", "The chance that the full game's next round succeeds."),
@@ -104,10 +105,8 @@ class Spillover(GameModel[SpilloverParameters]):
 
     def remembered(self, state: Arrays) -> Arrays:
         code = self._code(state)
-        return {
-            "code": code,
-            "unseen": atoms.choices_in_pairs(state["sender"][:, 0], code).T.copy(),
-        }
+        unseen = atoms.choices_in_pairs(state["sender"][:, 0], code, with_overlap=True)
+        return {"code": code, "unseen": unseen.T.copy()}
 
     @classmethod
     def observe(cls, cells: Sequence[tuple[Self, int]], runs: Arrays, phase: Phase) -> Arrays:
@@ -118,19 +117,19 @@ class Spillover(GameModel[SpilloverParameters]):
         return {"reward": reward, "p_compositional": whole, "p_part": part}
 
     def units(self, state: Arrays) -> Arrays:
-        code, played, simple_rounds = (
-            self._code(state),
-            state["played"],
-            self.parameters.simple_rounds,
+        code, played = self._code(state), state["played"]
+        simple_rounds = self.parameters.simple_rounds
+        now = atoms.choices_in_pairs(
+            state["sender"][:, 0], code, with_overlap="unseen" not in state
         )
-        now = atoms.choices_in_pairs(state["sender"][:, 0], code)
         unseen = state.get("unseen", now.T).T.copy() if simple_rounds else np.full_like(now, np.nan)
         success = Chances.of(Weights.within(state)).success(1 / self.shape.states)
-        final = np.where(played.min() >= simple_rounds, [*now, success], np.nan)
+        final = np.where(played.min() >= simple_rounds, [*now[:2], success], np.nan)
         return {
             "has_code": np.where(played > 0, code[:, 0] != atoms.NO_CODE, np.nan),
             "p_compositional_unseen": unseen[0],
             "p_part_unseen": unseen[1],
+            "p_overlap_unseen": unseen[2],
             "p_compositional_final": final[0],
             "p_part_final": final[1],
             "expected_success": final[2],

@@ -127,30 +127,32 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
         }
         return replace(self, parameters={k: v for k, v in values.items() if v is not None})
 
-    def grid(self) -> list[Parameters]:
-        """Each cell's parameters: every listed cell with every point of the sweep."""
+    def own_values(self) -> list[Values]:
+        """What each cell sets for itself: every listed cell with every point of the sweep."""
         if self.size > MAX_CELLS:
             raise InputError(
                 f"The sweep has {self.size:,} cells; the limit is {MAX_CELLS:,}.",
                 next(reversed(self.sweep), None),
             )
+        return [
+            {**listed, **dict(zip(self.sweep, point, strict=True))}
+            for listed, *point in product(self.cells or ({},), *self.sweep.values())
+        ]
+
+    def grid(self) -> list[Parameters]:
+        """Each cell's parameters."""
         grid = []
-        for listed, *point in product(self.cells or ({},), *self.sweep.values()):
-            own = {**listed, **dict(zip(self.sweep, point, strict=True))}
+        for own in self.own_values():
             try:
                 grid.append(self.model_type.parameter_type(**{**self.parameters, **own}))
             except InputError as error:
                 raise self.in_cell(error, own) from None
         return grid
 
-    def label(self, values: Mapping[str, Any]) -> str:
-        """What tells the cell with these values from the others."""
-        texts = {name: self.declared[name].write(values.get(name)) for name in self.varied}
-        return ", ".join(f"{name} {text}" for name, text in texts.items() if text)
+    def label(self, own: Values) -> str:
+        return ", ".join(f"{name} {self.declared[name].brief(v)}" for name, v in own.items())
 
-    def in_cell(self, error: InputError, values: Mapping[str, Any]) -> InputError:
+    def in_cell(self, error: InputError, own: Values) -> InputError:
         """The error, naming the cell if there are several."""
-        label = self.label(values)
-        return (
-            InputError(f"{error} (In the cell with {label}.)", error.parameter) if label else error
-        )
+        where = f" (In the cell with {self.label(own)}.)" if own else ""
+        return InputError(f"{error}{where}", error.parameter)

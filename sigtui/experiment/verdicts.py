@@ -29,6 +29,8 @@ class Judged(Protocol):
     @property
     def parameters(self) -> Mapping[str, Any]: ...
     @property
+    def label(self) -> str: ...
+    @property
     def measures(self) -> Mapping[str, Measure]: ...
 
 
@@ -125,7 +127,7 @@ def _evidence(
             measure = difference(measure, other.measures.get(condition.metric, Measure()))
         band = condition.low, condition.high
         yield Evidence(
-            experiment.label(cell.parameters),
+            cell.label,
             quantity,
             measure.value,
             measure.low,

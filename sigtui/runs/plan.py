@@ -35,7 +35,7 @@ class Plan:
         try:
             return self.experiment.model_type(self.grid[cell], corpus)
         except InputError as error:
-            raise self.experiment.in_cell(error, vars(self.grid[cell])) from None
+            raise self.experiment.in_cell(error, self.experiment.own_values()[cell]) from None
 
 
 def plan(

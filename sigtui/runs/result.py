@@ -44,7 +44,7 @@ class Cell:
 
     @property
     def label(self) -> str:
-        return self._result.experiment.label(vars(self.given))
+        return self._result.experiment.label(self._result.own_values[self.number])
 
     @cached_property
     def metrics(self) -> dict[str, Measure]:
@@ -88,6 +88,7 @@ class Result:
         self.record = folder.record()
         self.experiment = folder.experiment()
         self.grid = self.experiment.grid()
+        self.own_values = self.experiment.own_values()
         self.rescoring: dict[str, Any] = {}
         self._corpus: Callable[[int], Corpus] = cache(folder.corpus)
         self._read(folder.status())
@@ -117,6 +118,10 @@ class Result:
         again.rescoring = {**self.rescoring, **values}
         again.experiment = self.experiment.with_values(values)
         again.grid = [replace(cell, **values) for cell in self.grid]
+        again.own_values = [
+            {name: values.get(name, value) for name, value in own.items()}
+            for own in self.own_values
+        ]
         again._read(self.state)
         return again
 

@@ -52,14 +52,13 @@ class Canvas:
         self._points(np.full(self.height, x), np.linspace(0, 1, self.height), "┊", "", faint=True)
 
     def _sampled(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """The line at every column of points, however many or few were given."""
+        """The line at its own points, and at every column between them."""
         known = np.argsort(x, kind="stable")
         known = known[np.isfinite(x[known])]
         x, y = x[known], np.where(np.isfinite(y), y, np.nan)[known]
         if not x.size:
             return x, y
-        columns = np.linspace(0, 1, 2 * self.width)
-        across = np.union1d(columns, x) if x.size < self.width else columns
+        across = np.union1d(np.linspace(0, 1, 2 * self.width), x)
         return across, np.interp(across, x, y, left=np.nan, right=np.nan)
 
     def _joined(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:

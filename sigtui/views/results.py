@@ -74,13 +74,19 @@ def explained_metrics(cell: Cell) -> Listing:
     return Listing("", [*_METRIC_HEADER, "meaning"], [[*row, each.help] for row, each in rows])
 
 
+def _by_label(result: Result) -> bool:
+    """Listed cells may each set other parameters, which would make a wide and empty table."""
+    return len({frozenset(cell) for cell in result.experiment.cells}) > 1
+
+
 def cell_header(result: Result, metric: str) -> list[str]:
-    return [*result.experiment.varied, metric, "95% interval"]
+    return [*(["cell"] if _by_label(result) else result.experiment.varied), metric, "95% interval"]
 
 
 def cell_row(result: Result, cell: Cell, metric: str) -> list[str]:
     declared, given = result.experiment.declared, vars(cell.given)
-    values = [declared[n].write(given[n]).rsplit("/", 1)[-1] for n in result.experiment.varied]
+    values = [declared[name].brief(given[name]) for name in result.experiment.varied]
+    values = [cell.label] if _by_label(result) else values
     value, interval = estimate(cell.metrics.get(metric, Measure()))
     return [*values, value, interval if cell.progress == 1 else f"{int(cell.progress * 100)}% done"]
 

@@ -76,7 +76,7 @@ def x_axis(
     scale: Scale, width: int, gutter: int, name: str, marks: Sequence[tuple[float, str]], rows: int
 ) -> list[Text]:
     """The one to three lines under a plot whose canvas starts at column `gutter`."""
-    ticks = [(scale.place(tick, width), brief(tick)) for tick in scale.ticks(max(width // 8, 2))]
+    ticks = [(scale.place(tick, width), brief(tick)) for tick in scale.ticks(max(width // 7, 2))]
     named = [(scale.place(value, width), label) for value, label in marks if label]
     name = printable(name)
     corner = name if rows < 3 and len(name) < gutter else ""

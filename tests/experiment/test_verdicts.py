@@ -17,7 +17,7 @@ def played(experiment, **broken):
         model = experiment.model_type(replace(given, **broken))
         parameters = vars(experiment.model_type(given).parameters)
         measures = model.measure(play(model).units)
-        cells.append(SimpleNamespace(given=given, parameters=parameters, measures=measures))
+        cells.append(SimpleNamespace(label="", given=given, parameters=parameters, measures=measures))
     return cells
 
 

@@ -145,3 +145,14 @@ def test_success_follows_the_payoffs_and_not_the_diagonal():
     found = values(lewis(payoffs=((0, 2), (2, 0)), rounds=2000, runs=100))
     assert found["expected_success"] > 0.95
     assert found["expected_reward"] == pytest.approx(2 * found["expected_success"])
+
+
+@pytest.mark.parametrize("atoms", [3, 4])
+def test_a_half_right_pair_gets_half_the_weight_and_ties_without_spill_over(atoms):
+    def unseen(similarity):
+        found = values(spillover(atoms=atoms, similarity=similarity, full_rounds=0, runs=20))
+        return found["p_overlap_unseen"] / found["p_compositional_unseen"]
+
+    assert unseen(0.25) == pytest.approx(0.5, abs=0.01)
+    assert unseen(0) == pytest.approx(1)
+    assert values(spillover(atoms=2, full_rounds=0, runs=5))["p_overlap_unseen"] is None
