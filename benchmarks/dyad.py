@@ -151,7 +151,8 @@ def findings() -> Iterator[Finding]:
         )
 
     first_two = Corpus(corpus.vocabulary, corpus.conversations[:2])
-    yield _against(in_numpy, f"{study}, 100 hidden units, 4 folds", corpus, hidden=100, folds=4)
+    for hidden in (20, 40, 100):
+        yield _against(in_numpy, f"{study}, {hidden} hidden units", corpus, hidden=hidden)
     yield _against(in_numpy, f"{study}, two conversations only", first_two)
     yield _against(in_numpy, f"{study}, cut into 128 conversations", _cut(corpus, 8))
 

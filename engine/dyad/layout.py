@@ -3,17 +3,23 @@
 Only a speaker's production and a listener's comprehension work in a step. Call the two a *shift*:
 in shift 0 agent A speaks, and in shift 1 agent B does.
 
-Input weights are kept by diagonals: entry (d, unit) weighs input d + unit, counted round the end.
-A window that slides over the inputs then lines up with one diagonal of every subnetwork at once,
-so the two largest products of a step run over long contiguous rows.
+A small hidden layer's weights are in the column too, by diagonals: entry (d, unit) weighs input
+d + unit, counted round the end. A large layer's are a matrix that stays where it is, with *slots*
+under it for the errors of the latest steps. `hidden_weights` says why.
 """
+
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.dyad.conditions import ROLES
+from engine.dyad.vectors import Singles
 from engine.dyad.wiring import Weights, Wiring, stacked
 from engine.report import Arrays
 
+SLOTS = 32  # A large layer's weights are written once in this many steps.
+_CACHE_LINE = 64
 # Turns the axes (agent, role) into (shift, role), and back.
 _BY_SHIFT = (np.array([[0, 1], [1, 0]]), np.array([[0, 1], [0, 1]]))
 
@@ -23,7 +29,7 @@ def rows(wiring: Wiring) -> dict[str, slice]:
     p = wiring.parameters
     return stacked(
         {
-            "diagonals": wiring.input_size * p.hidden,
+            "diagonals": wiring.input_size * p.hidden * (not wiring.large),
             "output_weights": (p.hidden + 1) * wiring.output_size,
             **{name: part.stop - part.start for name, part in wiring.inputs.items()},
             "own_again": p.hidden,  # The first inputs once more, for the window to slide onto.
@@ -44,10 +50,25 @@ def packed(wiring: Wiring, weights: Weights) -> Arrays:
     part = rows(wiring)
     subnetworks = weights.hidden.shape[:4]
     columns = np.zeros((*subnetworks, part["zero"].stop), np.float32)
-    columns[..., part["diagonals"]] = weights.hidden[..., *_diagonals(wiring)]
     columns[..., part["output_weights"]] = weights.output.reshape(*subnetworks, -1)
     columns[..., part["bias"]] = 1
+    apart: Arrays = {}
+    if wiring.large:
+        # The sibling's rows come first, and the subnetwork's own state last.
+        rolled = np.roll(weights.hidden, -wiring.parameters.hidden, axis=-2)
+        room = [(0, 0)] * 4 + [(0, SLOTS), (0, 0)]
+        recent = (*subnetworks[:2], len(ROLES), SLOTS, wiring.input_size)
+        apart = {
+            # (lane, shift, condition, role, input and then slot, unit)
+            "matrices": np.pad(rolled[:, :, *_BY_SHIFT].swapaxes(1, 2), room),
+            # (lane, condition, role, slot, input), of whichever shift worked.
+            "recent_inputs": np.zeros(recent, np.float32),
+            "next_slot": np.array(0),
+        }
+    else:
+        columns[..., part["diagonals"]] = weights.hidden[..., *_diagonals(wiring)]
     return {
+        **apart,
         # (lane, shift, row, condition, role)
         "shifts": columns[:, :, *_BY_SHIFT].transpose(0, 2, 4, 1, 3).copy(),
         "speakers": np.zeros(len(columns), np.int8),
@@ -59,7 +80,44 @@ def unpacked(wiring: Wiring, state: Arrays) -> Weights:
     part, units = rows(wiring), wiring.parameters.hidden
     columns = state["shifts"].transpose(0, 3, 1, 4, 2)[:, :, *_BY_SHIFT]
     subnetworks = columns.shape[:-1]
-    hidden = np.empty((*subnetworks, wiring.input_size, units), np.float32)
-    hidden[..., *_diagonals(wiring)] = columns[..., part["diagonals"]]
+    if wiring.large:
+        matrices = state["matrices"].copy()
+        settle(matrices, state["recent_inputs"])
+        rolled = matrices.swapaxes(1, 2)[:, :, *_BY_SHIFT, : wiring.input_size]
+        hidden = np.roll(rolled, units, axis=-2)
+    else:
+        hidden = np.empty((*subnetworks, wiring.input_size, units), np.float32)
+        hidden[..., *_diagonals(wiring)] = columns[..., part["diagonals"]]
     output = columns[..., part["output_weights"]].reshape(*subnetworks, units + 1, -1)
     return Weights(hidden, output.copy())
+
+
+def settle(matrices: Singles, recent_inputs: Singles) -> None:
+    """Add the updates that wait in the slots to the weights, in place."""
+    errors = matrices[..., -SLOTS:, :]
+    # A shift has no errors for the steps in which it rested or was tested.
+    learned = np.asarray(errors.any(axis=(2, 3, 5)))
+    for lane, shift in np.argwhere(learned.any(axis=-1)).tolist():
+        slots = np.flatnonzero(learned[lane, shift])
+        changes = recent_inputs[lane].take(slots, -2).mT @ errors[lane, shift].take(slots, -2)
+        # Two axes only: with more, numpy copies a strided array before it adds to it in place.
+        count, size = prod(changes.shape[:2]), prod(changes.shape[2:])
+        weights = matrices[lane, shift].reshape(count, -1)[:, :size]
+        weights += changes.reshape(count, size)
+    errors[...] = 0
+
+
+def aligned(*shape: int) -> Singles:
+    """An empty array that starts on a cache line, where long rows are added twice as fast."""
+    size = prod(shape)
+    spare = np.empty(size + _CACHE_LINE, np.float32)
+    start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
+    return spare[start : start + size].reshape(shape)
+
+
+def realigned(state: Arrays, name: str) -> Singles:
+    """The state's array, moved to a cache line: a restored one may lie anywhere, in any order."""
+    array = aligned(*state[name].shape)
+    array[...] = state[name]
+    state[name] = array
+    return array

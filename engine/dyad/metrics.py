@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.dyad.conditions import AGENTS, ROLES
 from engine.dyad.parameters import DyadParameters
-from engine.figures import UNBOUNDED, Span
+from engine.figures import Span
 from engine.model import Metric
 from engine.report import Arrays
 from engine.statistics import Floats, Measure, exact, mean_of
@@ -48,16 +48,11 @@ class Scores:
 
 
 def over_dyads(table: Floats, within: Span = (-1, 1)) -> Measure:
-    return _mean(_dyad_means(table), within)
+    return mean_of(_dyad_means(table), within)
 
 
 def by_subnetwork(table: Floats) -> list[Measure]:
-    return [_mean(column) for column in table.T]
-
-
-def _mean(values: Floats, within: Span = UNBOUNDED) -> Measure:
-    """`mean_of`, but the empty plots and results of the first screen do not wait for scipy."""
-    return Measure() if np.isnan(values).all() else mean_of(values, within)
+    return [mean_of(column) for column in table.T]
 
 
 def _dyad_means(table: Floats) -> Floats:
@@ -109,6 +104,9 @@ def catalogue(parameters: DyadParameters, units: Arrays) -> list[Entry]:
     def entry(name: str, meaning: str, measure: Callable[[], Measure]) -> Entry:
         return Metric(name, meaning, name in headlines), measure
 
+    def detail(name: str, meaning: str, measure: Callable[[], Measure]) -> Entry:
+        return Metric(name, meaning, detail=True), measure
+
     def mean(name: str, meaning: str, table: Floats, low: float = -1, high: float = 1) -> Entry:
         return entry(name, meaning, partial(over_dyads, table, (low, high)))
 
@@ -126,7 +124,7 @@ def catalogue(parameters: DyadParameters, units: Arrays) -> list[Entry]:
                 f"t_{name}", "Paired t over subnetworks, as in the paper.", partial(test, c, 0)
             )
             yield entry(f"p_{name}", "That t's two-sided p, uncorrected.", partial(test, c, 1))
-            yield entry(
+            yield detail(
                 f"p_holm_{name}",
                 "The p over dyads, with Holm's correction for the conditions tested.",
                 partial(corrected, position),
@@ -178,7 +176,8 @@ def catalogue(parameters: DyadParameters, units: Arrays) -> list[Entry]:
             mean("gate_auc_lookup", "Baseline: AUC from the last word alone.", lookup, 0)
         )
     for c in conditions:
-        entries.append(mean(f"training_{c}", f"Cosine in training so far, {c}.", of("training", c)))
+        so_far = partial(over_dyads, of("training", c))
+        entries.append(detail(f"training_{c}", f"Cosine in training so far, {c}.", so_far))
     meaning = "Share of test steps whose target has no vector."
     entries.append(entry("unscored_share", meaning, partial(_unscored_share, scores)))
     for kind, meaning, tables in contrasts:
@@ -186,6 +185,6 @@ def catalogue(parameters: DyadParameters, units: Arrays) -> list[Entry]:
             for label, column in zip(SUBNETWORKS, table.T, strict=True):
                 name = f"{kind}_{c}_{label.lower().replace(' ', '_')}"
                 entries.append(
-                    entry(name, f"{meaning.format(c)}: {label}.", partial(_mean, column))
+                    detail(name, f"{meaning.format(c)}: {label}.", partial(mean_of, column))
                 )
     return entries

@@ -1,25 +1,24 @@
 """The subnetworks of many dyads, advanced together one step of talk at a time.
 
 numpy is slow per call and fast per element. So the working shifts (see `layout`) of all lanes and
-conditions are the columns of one buffer, and a step is some twenty calls that allocate nothing.
+conditions are the columns of one buffer, and a step is a few dozen calls.
 
-No operation mixes the columns of different dyads, and each unit adds its inputs in an order that
-absent links do not alter. So a dyad's numbers do not depend on what else is in the batch.
+No operation mixes the columns of different dyads, so a dyad's numbers do not depend on the other
+dyads in the batch.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import prod
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from engine.dyad import handovers, layout
+from engine.dyad import handovers, hidden_weights, layout
 from engine.dyad.feed import Feed
+from engine.dyad.layout import aligned
 from engine.dyad.vectors import Singles
 from engine.dyad.wiring import Wiring
 from engine.report import Arrays
 
-_CACHE_LINE = 64
 _STEPS_AHEAD = 32
 _PRODUCTION, _COMPREHENSION = np.s_[:, 0::2], np.s_[:, 1::2]
 
@@ -36,35 +35,30 @@ def run(wiring: Wiring, state: Arrays, feed: Feed, rates: Singles) -> Singles:
     lanes, _, height, *group = shifts.shape
     width = lanes * prod(group)
 
-    working = _aligned(height, width)
+    working = aligned(height, width)
     by_lane = working.reshape(height, lanes, *group).swapaxes(0, 1)
     by_lane[...] = shifts[np.arange(lanes), state["speakers"]]
 
-    changes = _aligned(part["output_weights"].stop, width)
-    weights = working[: len(changes)]
-    diagonals, diagonal_changes = (
-        each[part["diagonals"]].reshape(-1, units * width) for each in (weights, changes)
-    )
-    output_weights, output_changes = (
-        each[part["output_weights"]].reshape(-1, outs, width) for each in (weights, changes)
-    )
-    unit_weights = output_weights[:units]
+    output_weights = working[part["output_weights"]].reshape(-1, outs, width)
+    unit_weights, output_changes = output_weights[:units], aligned(*output_weights.shape)
 
-    inputs = working[part["own"].start : part["own_again"].stop]
-    window = sliding_window_view(inputs.reshape(-1), units * width)[:-1:width]
     given = working[part["word"].start : part["bias"].start]
     own, own_again, shared, heard, last_output = (
         working[part[name]] for name in ("own", "own_again", "speaker", "word", "last_output")
     )
     reads_speaker = np.tile(wiring.readers("speaker")[:, 1], lanes)
 
-    hidden_and_bias = _aligned(units + 1, width)
+    hidden_and_bias = aligned(units + 1, width)
     hidden_and_bias[units] = 1
     hidden, senders = hidden_and_bias[:units], hidden_and_bias[:, None]
-    error, slope = _aligned(2, outs, width)
-    hidden_error, hidden_slope = _aligned(2, units, width)
-    hidden_row, hidden_error_row = hidden.reshape(-1), hidden_error.reshape(-1)
-    outputs = _aligned(len(rates), outs, width)
+    error, slope = aligned(2, outs, width)
+    hidden_error, hidden_slope = aligned(2, units, width)
+    outputs = aligned(len(rates), outs, width)
+    products = (
+        hidden_weights.by_matrices(wiring, state, feed, working, hidden, hidden_error)
+        if wiring.large
+        else hidden_weights.by_diagonals(wiring, working, hidden, hidden_error, len(rates))
+    )
 
     # Arrays and local names: the loop would notice a scalar's conversion or a module's look-up.
     half, one = np.array(0.5, np.float32), np.array(1, np.float32)
@@ -74,13 +68,14 @@ def run(wiring: Wiring, state: Arrays, feed: Feed, rates: Singles) -> Singles:
     # With more room, numpy would copy the window's rows to a buffer before it multiplies them.
     np.setbufsize(16 * (units * width // 16 + 1))
 
-    def activate() -> None:
-        einsum("dk,dk->k", diagonals, window, out=hidden_row)
+    def activate(weigh: Callable[[], None]) -> None:
+        weigh()
         # The logistic function, in a form that cannot overflow.
         tanh(multiply(hidden, half, hidden), hidden)
         add(multiply(hidden, half, hidden), half, hidden)
 
-    for due, known, target, rate, learns, output in zip(
+    for (weigh, learn), due, known, target, rate, learns, output in zip(
+        products,
         handovers.schedule(wiring, state, feed, by_lane),
         _known_inputs(wiring, state, feed),
         _by_column(feed.targets, width),
@@ -94,10 +89,10 @@ def run(wiring: Wiring, state: Arrays, feed: Feed, rates: Singles) -> Singles:
         given[...] = known
         if hears_output:
             heard[_COMPREHENSION] = last_output[_PRODUCTION]
-        activate()
+        activate(weigh)
         if shares_state:  # Production's state is right by now, and the listener can read it.
             multiply(hidden[_PRODUCTION], reads_speaker, shared[_COMPREHENSION])
-            activate()
+            activate(weigh)
         tanh(einsum("hon,hn->on", output_weights, hidden_and_bias, out=output), output)
 
         if learns:
@@ -109,9 +104,8 @@ def run(wiring: Wiring, state: Arrays, feed: Feed, rates: Singles) -> Singles:
             einsum("hon,on->hn", unit_weights, error, out=hidden_error)
             multiply(subtract(one, hidden, hidden_slope), hidden, hidden_slope)
             multiply(hidden_error, hidden_slope, hidden_error)
-            multiply(senders, error, output_changes)
-            multiply(window, hidden_error_row, diagonal_changes)
-            add(weights, changes, weights)
+            add(output_weights, multiply(senders, error, output_changes), output_weights)
+            learn()
 
         own[...] = own_again[...] = hidden
         if hears_output:
@@ -120,14 +114,6 @@ def run(wiring: Wiring, state: Arrays, feed: Feed, rates: Singles) -> Singles:
     state["speakers"] = feed.speakers[-1].copy()
     shifts[np.arange(lanes), state["speakers"]] = by_lane
     return outputs.reshape(-1, outs, lanes, *group)
-
-
-def _aligned(*shape: int) -> Singles:
-    """An empty array that starts on a cache line, where long rows are added twice as fast."""
-    size = prod(shape)
-    spare = np.empty(size + _CACHE_LINE, np.float32)
-    start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
-    return spare[start : start + size].reshape(shape)
 
 
 def _by_column(values: Singles, width: int, mask: Singles | None = None) -> Iterator[Singles]:

@@ -16,7 +16,9 @@ from engine.dyad.wiring import Wiring
 from engine.errors import InputError
 
 # Every step passes over a block's working weights, so they should stay in the processor's cache.
-_WEIGHTS_IN_A_BLOCK = 400_000
+_WORK_IN_A_BLOCK = 550_000
+# With more work in a step, two blocks take about a quarter more CPU time than one, or less.
+_WORK_FOR_TWO_CORES = 200_000
 # The state is copied between strides. Word vectors and the turn gate's outputs are most of it.
 _STATE_ENTRIES_IN_A_BLOCK = 6_000_000
 _FOLDS_IN_A_BLOCK = 16
@@ -94,11 +96,13 @@ class Study:
     def blocks(self) -> list[range]:
         """The folds of each block, as evenly as they divide."""
         most = min(
-            _WEIGHTS_IN_A_BLOCK // (self._working_subnetworks * self.wiring.weight_count),
+            _WORK_IN_A_BLOCK // self._work,
             _STATE_ENTRIES_IN_A_BLOCK // (self._vector_entries + self._gate_entries),
             _FOLDS_IN_A_BLOCK,
         )
         count = ceil(self.folds / max(most, 1))
+        if count % 2 and count < self.folds and self.folds * self._work > _WORK_FOR_TWO_CORES:
+            count += 1
         edges = [self.folds * block // count for block in range(count + 1)]
         return list(map(range, edges, edges[1:]))
 
@@ -111,14 +115,19 @@ class Study:
         return 0.005 + 1e-5 * talks + 1e-7 * self.tokens + 5e-7 * self._vector_entries
 
     def step_seconds(self, folds: int) -> float:
-        wiring = self.wiring
-        elements = wiring.weight_count + 8 * (wiring.input_size + wiring.output_size)
-        openings = len(self.corpus.conversations) / self.tokens
-        return 2.2e-5 + folds * self._working_subnetworks * (6.5e-10 * elements + 2e-5 * openings)
+        openings = self._working_subnetworks * len(self.corpus.conversations) / self.tokens
+        return 2.2e-5 + folds * (6.5e-10 * self._work + 2e-5 * openings)
 
     def block_seconds(self, folds: int) -> float:
         steps = self.tokens * (self.parameters.passes * (self.folds - 1) + 2) / self.folds
         return folds * self.preparing_seconds + steps * self.step_seconds(folds)
+
+    @property
+    def _work(self) -> int:
+        """Of one fold in one step, where a small layer's weight counts as 1."""
+        wiring = self.wiring
+        weights = wiring.weight_count // (3 if wiring.large else 1)
+        return self._working_subnetworks * (weights + 8 * (wiring.input_size + wiring.output_size))
 
     @property
     def _working_subnetworks(self) -> int:

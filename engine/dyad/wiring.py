@@ -13,6 +13,8 @@ from engine.dyad.parameters import DyadParameters
 from engine.dyad.vectors import Singles
 from engine.randomness import generator
 
+_LARGE_FROM = 44  # Hidden units. About here the two ways in `hidden_weights` are equally fast.
+
 
 class Weights(NamedTuple):
     """Each has the axes (..., agent, role, from, to). The last `from` is the bias."""
@@ -66,6 +68,11 @@ class Wiring:
     def weight_count(self) -> int:
         hidden = self.parameters.hidden
         return self.input_size * hidden + (hidden + 1) * self.output_size
+
+    @property
+    def large(self) -> bool:
+        """Whether the hidden layer's weights are kept as matrices. The conditions have no say."""
+        return self.parameters.hidden >= _LARGE_FROM
 
     def readers(self, source: Source) -> Singles:
         """1 for each (condition, role) that reads the source, else 0."""

@@ -9,6 +9,7 @@ from engine.dyad.model import Dyad
 from engine.dyad.parameters import DyadParameters
 
 EVERY_CONDITION = tuple(CONDITIONS)
+LARGE = 50  # Hidden units whose weights are kept as matrices.
 
 
 def dyad(corpus, **parameters):
@@ -61,7 +62,7 @@ any_switches = st.fixed_dictionaries(
         "listener_hears": st.sampled_from(["word", "output"]),
         "control": st.sampled_from(["test", "train"]),
         "turn_gate": st.booleans(),
-        "hidden": st.integers(1, 5),
+        "hidden": st.integers(1, 5) | st.just(LARGE),
         "seed": st.integers(0, 1000),
     }
 )

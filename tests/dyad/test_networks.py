@@ -11,7 +11,7 @@ from engine.dyad import layout, networks
 from engine.dyad.feed import Feed
 from engine.dyad.folds import Course, Fold
 from engine.dyad.wiring import Wiring
-from tests.dyad.corpora import EVERY_CONDITION, any_switches, chatter, dyad
+from tests.dyad.corpora import EVERY_CONDITION, LARGE, any_switches, chatter, dyad
 from tests.dyad.plain import PlainDyad
 from tests.playing import play
 
@@ -26,10 +26,13 @@ from tests.playing import play
         {"control": "train", "turn_gate": True, "ground_rate": 0.4},
         {"channels": ("pitch", "gaze"), "hidden": 13},
         {"conditions": ("isolated",), "hidden": 6, "dimensions": 1},
+        {"hidden": LARGE, "learning_rate": 0.02, "passes": 2},
     ],
     ids=str,
 )
-def test_batched_study_equals_one_subnetwork_at_a_time(switches):
+@pytest.mark.parametrize("large", [False, True], ids=["diagonals", "matrices"])
+def test_batched_study_equals_one_subnetwork_at_a_time(switches, large, monkeypatch):
+    monkeypatch.setattr(Wiring, "large", large)
     corpus = chatter(talks=5, channels=len(switches.get("channels", ())))
     usual = {"conditions": EVERY_CONDITION, "dimensions": 4, "folds": 2, "learning_rate": 0.1}
     cell = dyad(corpus, **usual | switches)

@@ -19,6 +19,7 @@ from engine.errors import InputError
 from engine.report import Report
 from tests.dyad.corpora import (
     EVERY_CONDITION,
+    LARGE,
     any_corpus,
     any_switches,
     chatter,
@@ -45,18 +46,20 @@ def assert_same(first, second):
         np.testing.assert_allclose(curve.sums, second.curves[name].sums, rtol=1e-12)
 
 
-def test_short_strides_through_saved_state_and_fresh_cells_change_no_number(monkeypatch):
+@pytest.mark.parametrize("hidden", [10, LARGE])
+def test_short_strides_through_saved_state_and_fresh_cells_change_no_number(hidden, monkeypatch):
+    monkeypatch.setattr(study, "_WORK_FOR_TWO_CORES", np.inf)
     corpus = chatter(channels=1)
-    unbroken = play(dyad(corpus, **EVERYTHING))
+    unbroken = play(dyad(corpus, hidden=hidden, **EVERYTHING))
 
     monkeypatch.setattr(block, "_STRIDE_SECONDS", 0.002)
-    cell = dyad(corpus, **EVERYTHING)
+    cell = dyad(corpus, hidden=hidden, **EVERYTHING)
     state, shares = cell.start(0), [0]
     while shares[-1] < 1:
         saved = io.BytesIO()
         np.savez(saved, allow_pickle=False, **state)
         state = dict(np.load(io.BytesIO(saved.getvalue())))
-        cell = dyad(corpus, **EVERYTHING)
+        cell = dyad(corpus, hidden=hidden, **EVERYTHING)
         cell.advance([(cell, state)])
         shares.append(cell.progress(state))
     assert len(shares) > 20
@@ -65,11 +68,13 @@ def test_short_strides_through_saved_state_and_fresh_cells_change_no_number(monk
     assert_same(cell.report(state), unbroken)
 
 
-def test_the_cut_into_blocks_changes_no_number(monkeypatch):
+@pytest.mark.parametrize("hidden", [10, LARGE])
+def test_the_cut_into_blocks_changes_no_number(hidden, monkeypatch):
+    monkeypatch.setattr(study, "_WORK_FOR_TWO_CORES", np.inf)
     corpus = chatter(talks=5, channels=1)
-    whole = play(dyad(corpus, **EVERYTHING))
+    whole = play(dyad(corpus, hidden=hidden, **EVERYTHING))
     monkeypatch.setattr(study, "_FOLDS_IN_A_BLOCK", 2)
-    cell = pickle.loads(pickle.dumps(dyad(corpus, **EVERYTHING)))
+    cell = pickle.loads(pickle.dumps(dyad(corpus, hidden=hidden, **EVERYTHING)))
     assert cell.blocks == 3
     assert all(cell.cost(number) > 0 for number in range(3))
     assert_same(play(cell), whole)
@@ -81,6 +86,22 @@ def test_a_condition_gives_the_same_numbers_alone_and_among_others(condition):
     among = play(dyad(chatter(), conditions=EVERY_CONDITION[::-1], learning_rate=0.3)).units
     rows = among["condition"] == condition
     np.testing.assert_equal({name: column[rows] for name, column in among.items()}, alone)
+
+
+@pytest.mark.parametrize("condition", EVERY_CONDITION)
+def test_other_conditions_change_only_the_rounding_in_a_large_layer(condition):
+    alone = dyad(chatter(), conditions=(condition,), hidden=LARGE)
+    among = play(dyad(chatter(), conditions=EVERY_CONDITION[::-1], hidden=LARGE)).units
+    cosines = among["cosine"][among["condition"] == condition]
+    assert cosines == pytest.approx(play(alone).units["cosine"], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("hidden", "folds", "blocks"),
+    [(10, 16, 1), (20, 16, 1), (40, 16, 2), (100, 16, 2), (300, 3, 2)],
+)
+def test_only_heavy_studies_are_cut_for_several_cores(hidden, folds, blocks):
+    assert dyad(chatter(talks=16), hidden=hidden, folds=folds).blocks == blocks
 
 
 def test_the_seed_changes_the_networks_and_not_the_baselines():
@@ -229,6 +250,16 @@ def test_declarations_fit_the_first_screen():
         assert headlines[0] == f"cosine_{conditions[0]}"
         assert len(headlines) == 4
         assert len({metric.name for metric in metrics}) == len(metrics)
+
+
+def test_the_short_table_leaves_out_subnetworks_corrections_and_training():
+    details = {metric.name for metric in Dyad.metrics(DyadParameters()) if metric.detail}
+    differences = ["learning_forward"]
+    differences += [f"{kind}_integrated" for kind in ("learning", "gain", "above_baseline")]
+    forms = ["p_holm_{}", "{}_a_production", "{}_a_comprehension"]
+    forms += ["{}_b_production", "{}_b_comprehension"]
+    expected = {form.format(name) for form in forms for name in differences}
+    assert details == expected | {"training_forward", "training_integrated"}
 
 
 def test_the_synthetic_corpus_is_like_the_papers_in_size_and_can_be_learned():
