@@ -19,6 +19,8 @@ Rows = tuple[tuple[float, ...], ...]
 
 # 10,000 can only be one number. 100,200 could be two, so it is not read as one.
 _GROUPED_DIGITS = re.compile(r"(?=.*,0)[1-9]\d{0,2}(,\d{3})+")
+# A null, or what Python puts for the bytes of a name that it cannot decode.
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Kind(ABC, Generic[T]):
@@ -134,8 +136,10 @@ class Text(Kind[str]):
         return self.what
 
     def read(self, given: object) -> str:
-        if not isinstance(given, str | int) or not str(given).strip() or "\0" in str(given):
+        if not isinstance(given, str | int) or not str(given).strip():
             raise self.refusal(given)
+        if _NOT_TEXT.search(str(given)):
+            raise self.refusal(given, " It is not valid UTF-8 text.")
         return str(given).strip()
 
 

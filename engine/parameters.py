@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Literal, TypeVar
 
 from engine.errors import InputError
-from engine.kinds import Kind, Location, Whole
+from engine.kinds import Kind, Whole
 
 T = TypeVar("T")
 
@@ -35,11 +35,6 @@ class Parameter:
 
     def write(self, value: Any) -> str:
         return "" if value is None else self.kind.write(value)
-
-    def brief(self, value: Any) -> str:
-        """For a label: of a path, only the last part."""
-        text = self.write(value)
-        return text.rsplit("/", 1)[-1] if isinstance(self.kind, Location) else text
 
     def applies(self, values: Mapping[str, Any]) -> bool:
         """Whether this parameter has any meaning beside the other `values`."""

@@ -40,6 +40,8 @@ def run(
     from sigtui.runs.result import Result
     from sigtui.runs.sources import find_source
 
+    if not isinstance(sweep or {}, Mapping):
+        raise InputError('sweep maps names to values, as in {"states": [2, 3]}.')
     found = find_source(fspath(source))
     experiment = found.experiment.edited(parameters, sweep or {})
     folder = control.start(found, experiment, control.Resources(workers, cluster))

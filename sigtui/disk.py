@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from engine.errors import InputError
+
 
 def write_whole(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
@@ -18,7 +20,9 @@ def write_whole(path: Path, content: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
-def complaint(error: OSError) -> str:
-    """What went wrong with a file, in a sentence."""
+def complaint(error: InputError | OSError) -> str:
+    """What went wrong, in a sentence."""
+    if isinstance(error, InputError):
+        return str(error)
     place = f" {error.filename}" if error.filename else " a file"
     return f"Cannot use{place}: {error.strerror or error}."

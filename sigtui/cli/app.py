@@ -92,6 +92,5 @@ def main() -> None:
     except (InputError, OSError) as error:
         from sigtui.cli.output import Output
 
-        bad_input = isinstance(error, InputError)
-        Output().note(f"sigtui: {error if isinstance(error, InputError) else complaint(error)}")
-        sys.exit(2 if bad_input else 1)
+        Output().note(f"sigtui: {complaint(error)}")
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -31,8 +31,11 @@ Ascii = Annotated[bool, Option("--ascii", help="Draw with ASCII alone.")]
 
 
 def pairs(given: list[str] | None) -> dict[str, str]:
-    split = [item.partition("=") for item in given or ()]
-    for name, sign, _ in split:
+    found: dict[str, str] = {}
+    for name, sign, value in (item.partition("=") for item in given or ()):
         if not sign:
             raise InputError(f"Write NAME=VALUE, with no space around the =, not {name!r}.")
-    return {name.strip(): value for name, _, value in split}
+        if name.strip() in found:
+            raise InputError(f"{name} is given twice; keep one.")
+        found[name.strip()] = value
+    return found

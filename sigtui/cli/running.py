@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from engine.errors import InputError
 from sigtui.cli import options
 
 if TYPE_CHECKING:
@@ -95,7 +96,10 @@ def reproduce(
         each.with_values({"corpus": corpus} if corpus and "corpus" in each.declared else {})
         for each in (source.experiment for source in sources)
     ]
-    plan(experiments[-1])  # A bad corpus is refused before the games are played.
+    # Bad input is refused before the games are played.
+    plan(experiments[-1])
+    if write and (write.is_dir() or not write.parent.is_dir()):
+        raise InputError(f"--write needs a file in a folder that exists, not {write}.")
     runs = []
     for number, (source, experiment) in enumerate(zip(sources, experiments, strict=True), 1):
         folder = control.start(source, experiment, resources)

@@ -76,7 +76,7 @@ def name(run: options.Run, name: Annotated[str, Argument(help="Empty to take it 
     """Give a run a name, which then works in place of its id."""
     from sigtui.runs import store
 
-    store.find(run).rename(name)
+    store.rename(store.find(run), name)
 
 
 def rm(
@@ -115,7 +115,7 @@ def compare(runs: Runs, json: options.Json = False, ascii: options.Ascii = False
         return
     pages = [comparison.numbers(at) for at in range(len(comparison.labels))]
     pages += [comparison.curves(0)] * (len(pages) == 1)
-    output.figures([figure for page in pages for figure in page.figures], comparison.corpora)
+    output.figures([figure for page in pages for figure in page.figures], comparison.note)
 
 
 def export(

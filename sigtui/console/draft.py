@@ -24,22 +24,31 @@ class Draft:
     def __init__(self, source: Source, experiment: Experiment | None = None) -> None:
         self.source = source
         self.run: RunFolder | None = source.run  # The last one made from this draft.
-        self._start = experiment or source.experiment
-        self._texts: dict[str, str] = {}
-        self.experiment = self._start
+        self.label = f"{source.name} {source.run.id}" if source.run else source.name
+        wanted = experiment or source.experiment
+        self._original, self._texts = source.original, source.differences(wanted)
+        self.experiment = wanted
         self.errors: dict[str, str] = {}
         # For checks only: a run always reads its files afresh.
         self._read: Callable[[CorpusParameters], Reading] = lru_cache(maxsize=2)(read_corpus)
         self._update()
+        if not self.errors and self.experiment.spelled_out() != wanted.spelled_out():
+            # The preset has changed since, or typing cannot say this: start from it as it is.
+            self._original, self._texts = wanted, {}
+            self._update()
+
+    @property
+    def family(self) -> str:
+        return self.experiment.model_type.family
 
     def text(self, name: str) -> str:
-        return self._texts.get(name, self.experiment.typed(name))
+        return self._texts.get(name, self.original(name))
 
     def differs(self, name: str) -> bool:
         return name in self.errors or self.experiment.typed(name) != self.original(name)
 
     def original(self, name: str) -> str:
-        return self.source.experiment.typed(name)
+        return self._original.typed(name)
 
     @property
     def edited(self) -> bool:
@@ -47,8 +56,8 @@ class Draft:
 
     def type(self, name: str, text: str) -> None:
         self._texts[name] = text
-        if name in self.source.experiment.varied and not text and not self._start.typed(name):
-            del self._texts[name]  # Blank again: the listed cells decide.
+        if text == self.original(name):
+            del self._texts[name]
         self._update()
 
     def reset(self, name: str) -> None:
@@ -64,7 +73,7 @@ class Draft:
         return any(parameter.applies({other: value}) for value in values)
 
     def _update(self) -> None:
-        self.experiment, self.errors = self._start, {}
+        self.experiment, self.errors = self._original, {}
         for name, text in self._texts.items():
             try:
                 self.experiment = self.experiment.with_typed(name, text)

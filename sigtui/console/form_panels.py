@@ -6,13 +6,12 @@ from textual.message import Message
 
 from engine.kinds import Choice, Flag, Real, Whole
 from engine.parameters import Parameter
-from engine.registry import MODELS
 from sigtui.console.completion import common_ending
 from sigtui.console.form import MODEL, MORE, PRESET, Form
+from sigtui.console.shelf import FAMILIES
 from sigtui.console.widgets import Lined
 from sigtui.views.words import fitted, plain, spread, wrapped
 
-FAMILIES = list(dict.fromkeys(model.family for model in MODELS.values()))
 _HINT_ROWS = 5
 
 
@@ -35,14 +34,14 @@ class ModelPanel(Lined):
 
     def lines(self, width: int, height: int) -> list[Text]:
         draft = self._form.draft
-        family = draft.experiment.model_type.family
+        family = draft.family
         choices = (
             Text.assemble((f"● {name}", "cyan") if name == family else (f"○ {name}", "dim"))
             for name in FAMILIES
         )
         rows = {
             MODEL: fitted(Text(" ") + Text("   ").join(choices), width),
-            PRESET: spread(plain(f" {draft.source.name}"), Text(" ▾ "), width),
+            PRESET: spread(plain(f" {draft.label}"), Text(" ▾ "), width),
         }
         return [_chosen(line) if row == self._form.cursor else line for row, line in rows.items()]
 

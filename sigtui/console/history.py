@@ -36,33 +36,40 @@ class History(Pane):
         self.shown: list[store.Entry] = []
         self._marked: list[RunFolder] = []
         self._filter = ""
+        self._stamp: int | None = None
 
     def compose(self) -> ComposeResult:
         yield self._table
 
     def on_mount(self) -> None:
-        self._timer = self.set_interval(_REFRESH_SECONDS, self._follow_live_runs, pause=True)
+        self._timer = self.set_interval(_REFRESH_SECONDS, self._look_again, pause=True)
 
     def on_hide(self) -> None:
         self._timer.pause()
 
     def reload(self) -> None:
-        self.console.session.do(lambda: self.post_message(self.Listed(store.entries())))
+        self._stamp = None
+        self._look_again()
+        self._timer.resume()
 
-    def _follow_live_runs(self) -> None:
-        known = self._entries
-
+    def _look_again(self) -> None:
         def look() -> None:
-            entries = [store.entry(each.folder) if each.status.live else each for each in known]
+            """Only live runs are read again, unless a run has come or gone."""
+            folder = store.runs_folder()
+            stamp = folder.stat().st_mtime_ns if folder.exists() else 0
+            if stamp == self._stamp:
+                known = self._entries
+                entries = [store.entry(each.folder) if each.status.live else each for each in known]
+            else:
+                self._stamp, entries = stamp, store.entries()
             self.post_message(self.Listed(entries))
 
         self.console.session.do(look)
 
     def on_history_listed(self, message: Listed) -> None:
-        self._entries = message.entries
-        live = self.display and any(entry.status.live for entry in self._entries)
-        self._timer.resume() if live else self._timer.pause()
-        self._list()
+        if message.entries != self._entries or not self._table.empty:
+            self._entries = message.entries
+            self._list()
 
     def _list(self) -> None:
         # The cursor stays on its run, so that a new one cannot slip under a key.
@@ -128,7 +135,7 @@ class History(Pane):
         entry = self._chosen
 
         def apply(name: str) -> None:
-            entry.folder.rename(name)
+            store.rename(entry.folder, name)
             self.reload()
 
         self.console.ask(f"Name for {entry.folder.id}", entry.name, apply)
@@ -152,7 +159,7 @@ class History(Pane):
 
         def delete() -> None:
             store.remove(folders)
-            self.console.forget(folders)
+            self.console.session.watch(self.console.draft)
             self.reload()
 
         self.console.confirm(f"Delete {what} for good?", delete)

@@ -124,10 +124,10 @@ class Live(Vertical):
             self._show_cell(result, cell)
 
     def _show_sweep(self, result: Result) -> None:
-        metric, picked = self.metric, bool(self._metric)
+        metric = self.metric
 
         def figures() -> Sequence[Figure]:
-            if not picked:
+            if metric == result.main_metric:
                 return results.run_figures(result, metric)[:1]
             return [*filter(None, [sweeps.overview(result, metric)])]
 

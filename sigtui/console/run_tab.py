@@ -4,14 +4,12 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from engine.kinds import Location
-from engine.registry import MODELS
 from sigtui.console.draft import Draft
 from sigtui.console.form import MODEL, MORE, PRESET, Form
-from sigtui.console.form_panels import FAMILIES, ModelPanel, ParameterPanel, RowClicked
+from sigtui.console.form_panels import ModelPanel, ParameterPanel, RowClicked
 from sigtui.console.live import Live
 from sigtui.console.pane import Pane
 from sigtui.console.widgets import Rows
-from sigtui.experiment.files import preset, preset_names
 
 
 class RunTab(Pane):
@@ -94,15 +92,11 @@ class RunTab(Pane):
             form.edit()
 
     def action_turn(self, by: int) -> None:
-        draft = self.form.draft
-        family = draft.experiment.model_type.family
+        draft, shelf = self.form.draft, self.console.shelf
         if self.form.cursor == MODEL:
-            wanted = FAMILIES[(FAMILIES.index(family) + by) % len(FAMILIES)]
-            self.console.open_preset(next(m.preset for m in MODELS.values() if m.family == wanted))
+            self.console.open_draft(shelf.in_other_family(draft, by))
         elif self.form.cursor == PRESET:
-            names = [name for name in preset_names() if preset(name).model_type.family == family]
-            at = names.index(draft.source.name) + by if draft.source.name in names else 0
-            self.console.open_preset(names[at % len(names)])
+            self.console.open_draft(shelf.beside(draft, by))
         else:
             self.form.turn(by)
 

@@ -1,5 +1,6 @@
 """Keys that write files. Each asks where, and asks again before it replaces anything."""
 
+import shlex
 from collections.abc import Callable
 from os.path import expanduser
 from pathlib import Path
@@ -27,10 +28,12 @@ def save_text(console: "Console", text: str) -> None:
 
 def _save(console: "Console", question: str, name: str, content: str, done: str) -> None:
     def write(path: Path, overwrite: bool) -> str:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Give a file's name.")
         if path.exists() and not overwrite:
             raise FileExistsError(0, "", str(path))
         write_whole(path, content.encode())
-        return done.format(path=path)
+        return done.format(path=shlex.quote(str(path)))
 
     _ask_where(console, question, name, write)
 
@@ -52,13 +55,11 @@ def _ask_where(
     def attempt(text: str, overwrite: bool = False) -> None:
         try:
             path = Path(expanduser(text.strip()))  # noqa: PTH111 (pathlib raises on ~nobody)
-            if not path.name:
-                raise InputError("Give a name.")
             console.post_message(Said(write(path, overwrite)))
         except FileExistsError as error:
             again = f"Replace {Path(error.filename).name}?"
             console.call_later(console.confirm, again, lambda: begin(text, overwrite=True))
-        except OSError:
+        except (OSError, InputError):
             console.call_later(console.ask, question, text, begin)  # What was typed is kept.
             raise
 

@@ -1,7 +1,7 @@
 """The console's dealings with runs, on a thread of their own, so that a slow disk holds no key."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from queue import Empty, SimpleQueue
 
 from textual.message import Message
@@ -16,6 +16,13 @@ from sigtui.runs.result import Result
 _POLL_SECONDS = {"running": 0.05, "paused": 0.25, "finished": None}
 # Someone else may resume a run that has stopped.
 _POLL_SECONDS_AT_REST = 2.0
+
+NO_RUN = "There is no run yet. Press r to run the form, or h to open a stored run."
+
+
+def _going(folders: Iterable[RunFolder]) -> list[RunFolder]:
+    distinct = dict.fromkeys(folders)
+    return [each for each in distinct if store.entry(each).status.live and not each.asked("stop")]
 
 
 class Seen(Message):
@@ -46,23 +53,29 @@ class Session:
         self._jobs: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._watched: Result | None = None
-        self._own: RunFolder | None = None
+        self._own: list[RunFolder] = []  # Started or resumed here.
         self._thread.start()
 
     def do(self, job: Callable[[], object]) -> None:
         self._jobs.put(job)
 
     def watch(self, draft: Draft) -> None:
-        self.do(lambda: self._watch(draft.run))
+        def job() -> None:
+            draft.run = draft.run if draft.run and draft.run.path.exists() else None
+            self._watch(draft.run)
+            if draft.run is None and (going := _going(self._own)):
+                self._post(Said(f"Run {going[-1].id} goes on meanwhile; s stops it."))
+
+        self.do(job)
 
     def start(self, draft: Draft, experiment: Experiment) -> None:
         def job() -> None:
-            # The earlier run is stopped only once the new one is known to be sound.
+            # Earlier runs are stopped only once the new one is known to be sound.
             draft.run = control.start(draft.source, experiment, self._resources)
-            earlier, self._own = self._own, draft.run
+            earlier, self._own = self._own, [draft.run]
             self._watch(draft.run)
-            if earlier and earlier.path.exists() and earlier.status().live:
-                earlier.ask("stop")
+            for folder in _going(earlier):
+                folder.ask("stop")
 
         self.do(job)
 
@@ -72,7 +85,9 @@ class Session:
             if folder.status().live and not folder.asked("pause"):
                 folder.ask("pause")
             else:
+                was_live = folder.status().live  # A paused run stays its starter's.
                 control.resume(folder, self._resources)
+                self._own += [folder] * (not was_live)
 
         self.do(job)
 
@@ -87,17 +102,14 @@ class Session:
         """Finish what was asked, and return the runs that go on."""
         self._jobs.put(None)
         self._thread.join(timeout=5)
-        folders = dict.fromkeys((self._own, self._watched.folder if self._watched else None))
-        return [
-            folder
-            for folder in folders
-            if folder and store.entry(folder).status.live and not folder.asked("stop")
-        ]
+        return _going([*self._own, *([self._watched.folder] if self._watched else [])])
 
     def _watched_folder(self) -> RunFolder:
-        if self._watched is None:
-            raise InputError("There is no run yet. Press r to start one.")
-        return self._watched.folder
+        """The run in view, or else this console's run that goes on out of view."""
+        folders = [self._watched.folder] if self._watched else _going(self._own)
+        if not folders:
+            raise InputError(NO_RUN)
+        return folders[-1]
 
     def _watch(self, folder: RunFolder | None) -> None:
         self._watched = None
@@ -107,9 +119,12 @@ class Session:
             self._post(Seen(self._watched))
 
     def _poll(self) -> None:
-        before, self._watched = self._watched, None  # A run that cannot be read is let go.
-        if before:
-            self._watched = before.refreshed()
+        if before := self._watched:
+            try:
+                self._watched = before.refreshed()
+            except InputError:
+                self._watch(None)  # It was deleted or damaged from elsewhere.
+                raise
             if self._watched.state != before.state:
                 self._post(Seen(self._watched))
 

@@ -7,18 +7,18 @@ from engine.figures import Page, Topic
 from sigtui.console import keys
 from sigtui.console.draft import Draft
 from sigtui.console.pages import message
+from sigtui.console.session import NO_RUN
 from sigtui.experiment.experiment import Experiment
 from sigtui.runs.plan import first_reading
 from sigtui.runs.result import Cell, Result
 from sigtui.views import results
 
 _MOST_STEPS = 5_000
-_NO_RUN = "There is no run yet. Press r to run the form, or h to open a stored run."
 
 
 def inspection(result: Result | None, cell: Cell | None) -> Sequence[Topic]:
     if result is None or cell is None:
-        return message("Inspect", _NO_RUN)
+        return message("Inspect", NO_RUN)
     if cell.progress < 1:
         return message("Inspect", f"This fills in when {cell.label or 'the run'} has finished.")
     about = "; ".join(filter(None, (cell.label, results.corpus_line(result, brief=True))))
@@ -34,7 +34,7 @@ def _noted(topic: Topic, note: str) -> Topic:
 
 
 def all_results(result: Result | None, cell: Cell | None, metric: str) -> Sequence[Topic]:
-    return results.topics(result, cell, metric) if result and cell else message("Results", _NO_RUN)
+    return results.topics(result, cell, metric) if result and cell else message("Results", NO_RUN)
 
 
 def help_topics(experiment: Experiment) -> Sequence[Topic]:

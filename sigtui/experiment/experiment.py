@@ -10,11 +10,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.errors import InputError, suggestion
+from engine.kinds import Location
 from engine.model import AnyModel
 from engine.parameters import Parameter, Parameters
 from engine.registry import MODELS
 from sigtui.experiment.schema import Claim, SweepFigure, Table
-from sigtui.experiment.values import MAX_CELLS, is_sweep, read_sweep, read_value, write_sweep
+from sigtui.experiment.values import (
+    MAX_CELLS,
+    is_sweep,
+    read_sweep,
+    read_value,
+    short_path,
+    write_sweep,
+)
 
 Values = dict[str, Any]
 
@@ -31,6 +39,8 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
     cells: tuple[Values, ...] = ()
     figures: tuple[SweepFigure, ...] = ()
     claims: tuple[Claim, ...] = ()
+    # Metrics that are named above, but that an edit of the parameters has taken away.
+    absent_metrics: tuple[str, ...] = ()
 
     @property
     def model_type(self) -> type[AnyModel]:
@@ -56,9 +66,21 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
         metrics = self.model_type.metrics(cell)
         return [(not metric.headline, at, metric.name) for at, metric in enumerate(metrics)]
 
+    @property
+    def named_metrics(self) -> list[str]:
+        """Those that the file's `metric`, figures and claims speak of."""
+        names = [self.metric, *(n for each in self.figures for n in (each.metric, *each.rivals))]
+        for condition in (each for claim in self.claims for each in claim.conditions):
+            names += [condition.metric, condition.minus]
+            names += [name for name in condition.where if name not in self.declared]
+        return list(dict.fromkeys(filter(None, names)))
+
     def require_metric(self, name: str) -> str:
         if name not in self.metrics:
-            hint = suggestion(name, self.metrics) or f" There are {', '.join(self.metrics)}."
+            hint = (
+                suggestion(name, [*self.metrics, *self.declared])
+                or f" There are {', '.join(self.metrics)}."
+            )
             raise InputError(f"There is no metric {name!r}.{hint}")
         return name
 
@@ -92,6 +114,12 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
     def edited(self, values: Mapping[str, object], sweeps: Mapping[str, object]) -> "Experiment":
         if both := sorted(set(values) & set(sweeps)):
             raise InputError(f"{both[0]} is both set and swept; keep one.", both[0])
+        for name, given in values.items():
+            if isinstance(given, str) and is_sweep(self.parameter(name), given):
+                try:
+                    self.with_values({name: given})
+                except InputError as error:
+                    raise InputError(f"{error} Several values need a sweep.", name) from None
         return self.with_values(values).with_sweeps(sweeps)
 
     def with_typed(self, name: str, text: str) -> "Experiment":
@@ -125,7 +153,9 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
             for name, parameter in self.declared.items()
             if name not in self.sweep
         }
-        return replace(self, parameters={k: v for k, v in values.items() if v is not None})
+        written = {name: value for name, value in values.items() if value is not None}
+        absent = tuple(name for name in self.named_metrics if name not in self.metrics)
+        return replace(self, parameters=written, absent_metrics=absent)
 
     def own_values(self) -> list[Values]:
         """What each cell sets for itself: every listed cell with every point of the sweep."""
@@ -149,8 +179,15 @@ class Experiment(Table, frozen=True, kw_only=True, dict=True):
                 raise self.in_cell(error, own) from None
         return grid
 
+    def brief(self, name: str, value: Any) -> str:
+        """A value for a label: of a path, only what tells it from this experiment's others."""
+        if not isinstance(self.declared[name].kind, Location):
+            return self.declared[name].write(value)
+        listed = (cell[name] for cell in self.cells if name in cell)
+        return short_path(value, [*self.sweep.get(name, ()), *listed])
+
     def label(self, own: Values) -> str:
-        return ", ".join(f"{name} {self.declared[name].brief(v)}" for name, v in own.items())
+        return ", ".join(f"{name} {self.brief(name, value)}" for name, value in own.items())
 
     def in_cell(self, error: InputError, own: Values) -> InputError:
         """The error, naming the cell if there are several."""

@@ -85,6 +85,8 @@ def _checked(raw: Experiment, folder: Path) -> Experiment:
         {name: read_value(raw.parameter(name), given, folder) for name, given in cell.items()}
         for cell in raw.cells
     )
+    if empty := [name for cell in cells for name, value in cell.items() if value is None]:
+        raise InputError(f"{empty[0]} is empty in one of the [[cells]]; leave it out there.")
     return with_checked_references(replace(experiment, cells=cells))
 
 

@@ -14,13 +14,12 @@ C = TypeVar("C", bound=Condition)
 
 def with_checked_references(experiment: Experiment) -> Experiment:
     """The experiment, with the values in its claims read by their parameters' kinds."""
-    if experiment.metric:
-        experiment.require_metric(experiment.metric)
+    for name in experiment.named_metrics:
+        if name not in experiment.absent_metrics:
+            experiment.require_metric(name)
     for figure in experiment.figures:
         for name in (figure.x, figure.y):
             experiment.parameter(name)
-        for name in (figure.metric, *figure.rivals) if figure.kind == "region" else ():
-            experiment.require_metric(name)
     ids = [claim.id for claim in experiment.claims]
     if len(set(ids)) < len(ids):
         raise InputError("two claims have the same id.")
@@ -37,17 +36,12 @@ def _claim(claim: Claim, experiment: Experiment) -> Claim:
 
 
 def _condition(condition: C, experiment: Experiment) -> C:
-    for name in filter(None, (condition.metric, condition.minus)):
-        experiment.require_metric(name)
     if condition.minus and condition.versus:
         raise InputError("give minus or versus, not both.")
     _require_band({"low": condition.low, "high": condition.high})
     where = dict(condition.where)
     for name, wanted in where.items():
-        if name in experiment.metrics:
-            _require_band(wanted)
-        elif isinstance(wanted, dict):
-            experiment.parameter(name)
+        if name not in experiment.declared or isinstance(wanted, dict):
             _require_band(wanted)
         else:
             where[name] = experiment.parameter(name).read(wanted)

@@ -1,10 +1,10 @@
 """A parameter's values as users give them: one, a list, a range, a path or a table's file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal, DecimalException
 from os import PathLike, fspath
 from os.path import abspath, expanduser
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -24,10 +24,14 @@ def read_value(parameter: Parameter, given: object, folder: Path) -> Any:
     if isinstance(kind, Table) and isinstance(given, str) and _names_a_file(given):
         from sigtui.sheets import read_numbers
 
-        given = read_numbers(_absolute(given.strip(), folder))
+        path = _absolute(given.strip(), folder)
+        try:
+            return kind.named(f"{parameter.name} in {path.name}:", read_numbers(path))
+        except InputError as error:
+            raise InputError(str(error), parameter.name) from None
     value = parameter.read(given)
     if isinstance(kind, Location) and value not in kind.names:
-        return str(_absolute(value, folder))
+        return parameter.read(str(_absolute(value, folder)))
     return value
 
 
@@ -60,8 +64,10 @@ def read_sweep(parameter: Parameter, given: object, folder: Path) -> tuple[Any, 
 def _split(parameter: Parameter, text: str) -> list[str]:
     if ":" in text and isinstance(parameter.kind, Whole | Real):
         return _range(parameter.name, text)
-    commas_are_taken = isinstance(parameter.kind, Several | Table)
-    separator = "|" if "|" in text or commas_are_taken else ","
+    if isinstance(parameter.kind, Several | Table) and "|" not in text:
+        name = parameter.name
+        raise InputError(f"A value of {name} may hold commas, so part its sweep with |.", name)
+    separator = "|" if "|" in text else ","
     return [item for item in text.strip(" []").split(separator) if item.strip()]
 
 
@@ -109,3 +115,10 @@ def write_sweep(parameter: Parameter, values: Sequence[Any]) -> str:
         if step > 0 and numbers == [numbers[0] + count * step for count in range(len(numbers))]:
             return f"{texts[0]}:{texts[-1]}:{step}"
     return ",".join(texts)
+
+
+def short_path(path: str, among: Iterable[str]) -> str:
+    """The least ending of the path that tells it from the others."""
+    parts, others = PurePath(path).parts, [PurePath(each).parts for each in among if each != path]
+    distinct = (n for n in range(1, len(parts)) if all(o[-n:] != parts[-n:] for o in others))
+    return str(PurePath(*parts[-next(distinct, 0) :]))

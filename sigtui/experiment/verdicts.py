@@ -19,6 +19,7 @@ NEEDS_REAL_CORPUS = (
     "The corpus is synthetic. For a real one, run `sigtui fetch maptask` "
     "and give maptask-q1 as the corpus, or give a path to your own transcripts."
 )
+_UNDECIDED = "An interval crosses an end of the band, or a cell has no value to judge."
 
 
 class Judged(Protocol):
@@ -74,15 +75,14 @@ def judge(claim: Claim, experiment: Experiment, cells: Sequence[Judged]) -> Verd
             return untested(claim, f"The parameters are no longer those of {origin}.")
         if SYNTHETIC in corpora:
             return untested(claim, NEEDS_REAL_CORPUS)
-    evidence = tuple(
-        item for condition in claim.conditions for item in _evidence(condition, experiment, cells)
-    )
-    if not evidence:
-        return untested(claim, "No cell of this run is one that the claim speaks of.")
+    found = [list(_evidence(condition, experiment, cells)) for condition in claim.conditions]
+    if not all(found):
+        return untested(claim, "This run lacks a cell or a metric that the claim speaks of.")
+    evidence = tuple(item for items in found for item in items)
     word = _overall({item.verdict for item in evidence})
-    corpus = ", ".join(name.rsplit("/", 1)[-1] for name in corpora) or None
+    corpus = ", ".join(experiment.brief("corpus", path) for path in corpora) or None
     measured = _in_words(evidence) + (f"; corpus {corpus}" if corpus else "")
-    why = {"holds": "", "unclear": "The interval crosses an end of the band."}.get(word, claim.why)
+    why = {"holds": "", "unclear": _UNDECIDED}.get(word, claim.why)
     return _verdict(
         claim, measured=measured, verdict=word, why=why, corpus=corpus, evidence=evidence
     )
@@ -107,7 +107,7 @@ def _evidence(
     condition: Condition, experiment: Experiment, cells: Sequence[Judged]
 ) -> Iterator[Evidence]:
     def place(cell: Judged, changes: Mapping[str, Any]) -> tuple[Any, ...]:
-        values = {**cell.parameters, **changes}
+        values = {**vars(cell.given), **changes}
         return tuple(values[name] for name in (*experiment.varied, *condition.versus))
 
     by_place = {place(cell, {}): cell for cell in cells}
@@ -117,14 +117,17 @@ def _evidence(
     for cell in cells:
         if not all(_matches(cell, name, wanted) for name, wanted in condition.where.items()):
             continue
-        measure = cell.measures.get(condition.metric, Measure())
+        if not {condition.metric, condition.minus or condition.metric} <= cell.measures.keys():
+            continue
+        measure = cell.measures[condition.metric]
         if condition.minus:
-            measure = difference(measure, cell.measures.get(condition.minus, Measure()))
+            measure = difference(measure, cell.measures[condition.minus])
         if condition.versus:
             other = by_place.get(place(cell, condition.versus))
-            if other is None or other is cell:
+            if other is cell:
                 continue
-            measure = difference(measure, other.measures.get(condition.metric, Measure()))
+            theirs = other.measures if other else {}
+            measure = difference(measure, theirs.get(condition.metric, Measure()))
         band = condition.low, condition.high
         yield Evidence(
             cell.label,

@@ -26,15 +26,16 @@ def export(result: Result, folder: Path, *, overwrite: bool = False) -> list[Pat
     """Write the files, or none of them if one would be replaced without `overwrite`."""
     if result.status != "finished":
         raise InputError(f"Run {result.id} is {result.status}; only a finished run is exported.")
-    metric = result.main_metric
-    figures = results.run_figures(result, metric)
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is not a folder.")
+    figures = results.run_figures(result, result.main_metric)
     files: dict[str, Callable[[], bytes]] = {
         "experiment.toml": lambda: as_toml(result.experiment).encode(),
         "metrics.csv": lambda: tables.metrics(result),
         "curves.csv": lambda: tables.curves(result),
         "runs.csv": lambda: tables.runs(result),
         "weights.npz": lambda: _weights(result),
-        "report.md": lambda: markdown.report(result, figures, metric).encode(),
+        "report.md": lambda: markdown.report(result, figures, list(files)).encode(),
     }
     if can_draw_pictures():
         from sigtui.export.pictures import picture_files

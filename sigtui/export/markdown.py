@@ -26,19 +26,24 @@ def _facts(result: Result) -> Iterator[tuple[str, str]]:
     yield "Run", f"{result.id}, {result.record.created:%Y-%m-%d %H:%M} UTC"
     yield "Model", experiment.model
     yield "Source", experiment.source
+    texts = {name: experiment.typed(name) for name in experiment.declared if name != "seed"}
+    brief = (f"{k} = {v if len(v) < 200 else 'see experiment.toml'}" for k, v in texts.items() if v)
+    yield "Parameters", ", ".join(brief)
+    yield "Edited", result.record.changes
+    yield "Scored again with", ", ".join(f"{k} = {v}" for k, v in result.rescoring.items())
     yield "Seed", experiment.typed("seed") or "set for each cell"
     yield "Versions", ", ".join(f"{name} {v}" for name, v in result.record.versions.items())
     yield "Corpus", results.corpus_line(result)
     yield "Fingerprint", ", ".join(each["fingerprint"] for each in result.record.corpora)
 
 
-def report(result: Result, figures: Sequence[Figure], metric: str) -> str:
+def report(result: Result, figures: Sequence[Figure], files: Sequence[str]) -> str:
     facts = (f"- {name}: {_escaped(text)}" for name, text in _facts(result) if text)
     parts = [
         f"# {_escaped(result.experiment.title or result.record.source)}",
         "\n".join(facts),
-        "To repeat it: `sigtui run experiment.toml`.",
-        *map(_fenced, [*figures, *results.summary(result, metric)]),
+        f"This export is {', '.join(files)}. To repeat the run: `sigtui run experiment.toml`.",
+        *map(_fenced, [*figures, *results.summary(result, result.main_metric)]),
     ]
     return "\n\n".join(parts) + "\n"
 

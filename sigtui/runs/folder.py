@@ -80,6 +80,8 @@ class RunFolder:
         except InputError:
             raise
         except (OSError, ValueError, EOFError, KeyError, BadZipFile, zlib.error) as error:
+            if not self.path.exists():
+                raise InputError(f"Run {self.id} has been deleted.") from None
             cause = error.strerror if isinstance(error, OSError) else error
             raise InputError(f"Run {self.id} is damaged: cannot read {name} ({cause}).") from None
 
@@ -133,9 +135,6 @@ class RunFolder:
     def name(self) -> str:
         """What the user has called the run, if anything."""
         return self.read("name.json", str) if (self.path / "name.json").exists() else ""
-
-    def rename(self, name: str) -> None:
-        self.write("name.json", name.strip())
 
     def ask(self, request: Request) -> None:
         """Leave a request for the worker, which may be on another host."""

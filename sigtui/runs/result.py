@@ -117,6 +117,8 @@ class Result:
         again = copy(self)
         again.rescoring = {**self.rescoring, **values}
         again.experiment = self.experiment.with_values(values)
+        if again.experiment.size != self.experiment.size:
+            raise InputError(f"The cells of run {self.id} differ only in how they are scored.")
         again.grid = [replace(cell, **values) for cell in self.grid]
         again.own_values = [
             {name: values.get(name, value) for name, value in own.items()}

@@ -21,13 +21,21 @@ class Source:
     def of_run(run: RunFolder) -> "Source":
         return Source(run.record().source, run.experiment(), run)
 
+    @property
+    def original(self) -> Experiment:
+        """The preset that a stored run began as, or else the experiment itself."""
+        began_as = preset(self.name) if self.run and self.name in preset_names() else None
+        return began_as if began_as and began_as.model == self.experiment.model else self.experiment
+
+    def differences(self, edited: Experiment) -> dict[str, str]:
+        """The form's texts that turn the original into `edited`."""
+        texts = {name: edited.typed(name) for name in edited.declared}
+        return {name: text for name, text in texts.items() if text != self.original.typed(name)}
+
     def changes(self, edited: Experiment) -> str:
-        """How `edited` differs from the preset or file that all this began as."""
-        original = self.experiment
-        if self.run and self.name in preset_names() and preset(self.name).model == edited.model:
-            original = preset(self.name)
-        names = [name for name in edited.declared if edited.typed(name) != original.typed(name)]
-        return " ".join(f"{name}={edited.typed(name).rsplit('/', 1)[-1]}" for name in names)
+        texts, single = self.differences(edited), edited.parameters
+        brief = {name: edited.brief(name, single[name]) for name in texts if name in single}
+        return " ".join(f"{name}={text}" for name, text in (texts | brief).items())
 
 
 def find_source(name: str) -> Source:
@@ -36,11 +44,11 @@ def find_source(name: str) -> Source:
     # Unlike pathlib's, these two never raise on a name that cannot be a path.
     path = Path(expanduser(name))  # noqa: PTH111
     if isfile(path) or path.suffix == ".toml":  # noqa: PTH113
-        return Source(path.name, read_file(path))
+        return Source(path.name.encode(errors="replace").decode(), read_file(path))
     try:
         run = store.find(name)
-    except InputError as error:
-        if name == "last" or "whole id" in str(error):
+    except store.NoSuchRun:
+        if name == "last":
             raise
         hint = suggestion(name, preset_names()) or " `sigtui presets` lists the presets."
         raise InputError(f"There is no preset, file or run {name!r}.{hint}") from None

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from engine.errors import InputError, suggestion
+from engine.kinds import Text
 from sigtui.disk import write_whole
 from sigtui.experiment.files import as_toml
 from sigtui.home import home
@@ -18,6 +19,10 @@ from sigtui.runs import archives
 from sigtui.runs.folder import FORMAT, CellState, Record, RunFolder, versions
 from sigtui.runs.plan import Plan
 from sigtui.runs.status import Status
+
+
+class NoSuchRun(InputError):
+    pass
 
 
 def runs_folder() -> Path:
@@ -110,7 +115,7 @@ def find(run: str) -> RunFolder:
     """The run with this id, name or unique prefix of an id; or the newest, for `last`."""
     folders = _folders()
     if not folders:
-        raise InputError(f"There is no run {run!r}: no runs are stored in {runs_folder()}.")
+        raise NoSuchRun(f"There is no run {run!r}: no runs are stored in {runs_folder()}.")
     if exact := [folder for folder in folders if folder.id == run]:
         return exact[0]
     history = entries()
@@ -124,8 +129,17 @@ def find(run: str) -> RunFolder:
     if not found:
         known = ["last", *(folder.id for folder in folders), *(entry.name for entry in history)]
         hint = suggestion(run, known) or " `sigtui runs` lists them."
-        raise InputError(f"There is no run {run!r}.{hint}")
+        raise NoSuchRun(f"There is no run {run!r}.{hint}")
     return found[0]
+
+
+def rename(folder: RunFolder, name: str) -> None:
+    """Give the run a name that finds it and no other, or with an empty one take its name off."""
+    name = Text("a word or a few").named("A name", name) if name.strip() else ""
+    others = [each for each in entries() if each.folder != folder]
+    if name == "last" or any(name and name in (each.name, each.folder.id) for each in others):
+        raise InputError(f"{name!r} stands for another run already. Choose another name.")
+    folder.write("name.json", name)
 
 
 def remove(folders: Sequence[RunFolder]) -> None:

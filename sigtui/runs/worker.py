@@ -125,13 +125,11 @@ class Worker:
 
 
 def _explained(error: BaseException) -> str:
-    if isinstance(error, InputError):
-        return str(error)
     if isinstance(error, BrokenExecutor):
         return "A process of the run was killed, perhaps for want of memory."
     if isinstance(error, CancelledError | ConnectionError):
         return "The connection to the cluster's scheduler was lost."
-    if isinstance(error, OSError):
+    if isinstance(error, InputError | OSError):
         return complaint(error)
     traceback.print_exception(error)
     return f"{type(error).__name__}: {error}. The run's worker.log has the details."

@@ -1,9 +1,10 @@
 """Runs side by side: their curves, what differs in their parameters, and by how much it shows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from engine.errors import InputError
 from engine.figures import Lines, Listing, Page, Topic
 from engine.statistics import Measure, difference
 from sigtui.runs.result import Cell, Result, as_numbers
@@ -17,8 +18,17 @@ class Comparison:
     def __init__(self, results: Sequence[Result]) -> None:
         self._results = results
         self._names = [result.folder.name or result.id for result in results]
-        self.labels = [cell.label for cell in max(results, key=lambda run: len(run.cells)).cells]
-        self.corpora = "; ".join(filter(None, dict.fromkeys(map(corpus_line, results))))
+        leader = max(results, key=lambda result: len(result.cells))
+        rows = [[_partner(result, own) for result in results] for own in leader.own_values]
+        self._rows = [[cell for cell in row if cell] for row in rows if all(row)]
+        self.labels = [cell.label for cell, row in zip(leader.cells, rows, strict=True) if all(row)]
+        if not self._rows:
+            raise InputError("These sweeps have no cell in common, so there is nothing to compare.")
+        used = {id(cell) for row in self._rows for cell in row}
+        lone = sum(id(cell) not in used for result in results for cell in result.cells)
+        notes = [f"{r.id} is {r.status}." for r in results if r.status != "finished"]
+        notes += [f"Cells without a partner, left out: {lone}."] * bool(lone)
+        self.note = " ".join(filter(None, [*notes, *dict.fromkeys(map(corpus_line, results))]))
 
     def topics(self) -> list[Topic]:
         return [
@@ -26,15 +36,8 @@ class Comparison:
             Topic("Curves", self.labels, self.curves),
         ]
 
-    def _cells(self, at: int) -> list[Cell]:
-        """Each run's cell of that label, or failing that the one in the same place."""
-        return [
-            next((c for c in cells if c.label == self.labels[at]), cells[at % len(cells)])
-            for cells in (result.cells for result in self._results)
-        ]
-
     def numbers(self, at: int) -> Page:
-        names, cells = self._names, self._cells(at)
+        names, cells = self._names, self._rows[at]
         differing = [[name, *texts] for name, texts in _differing(cells).items()]
         title = "Parameters that differ" + (f", at {self.labels[at]}" if self.labels[at] else "")
         tables = [Listing(title, ["", *names], differing)]
@@ -49,13 +52,12 @@ class Comparison:
             ]
             header = ["metric", names[0], name, "difference", "95% interval"]
             tables.append(Listing(f"{name} minus {names[0]}", header, rows))
-        unfinished = [f"{r.id} is {r.status}." for r in self._results if r.status != "finished"]
-        return Page(" ".join([*unfinished, self.corpora]).strip(), tables)
+        return Page(self.note, tables)
 
     def curves(self, at: int) -> Page:
         """A plot for each measured curve, with a line for each run that has it."""
         plots: dict[str, Lines] = {}
-        for name, cell in zip(self._names, self._cells(at), strict=True):
+        for name, cell in zip(self._names, self._rows[at], strict=True):
             for plot in (p for p in cell.model.plots(cell.report) if isinstance(p, Lines)):
                 for series in (each for each in plot.series if each.role == "measured"):
                     title = f"{plot.title}: {series.label}"
@@ -66,7 +68,7 @@ class Comparison:
                         x_span=so_far.x_span if so_far.x_span == plot.x_span else None,
                         y_span=so_far.y_span if so_far.y_span == plot.y_span else None,
                     )
-        return Page(self.corpora, list(plots.values()))
+        return Page(self.note, list(plots.values()))
 
     def to_list(self) -> list[dict[str, Any]]:
         return [
@@ -75,14 +77,24 @@ class Comparison:
                 "parameters": _differing(cells),
                 "differences": [as_numbers(_gaps(cells[0], cell)) for cell in cells[1:]],
             }
-            for cells in map(self._cells, range(len(self.labels)))
+            for cells in self._rows
         ]
+
+
+def _partner(result: Result, own: Mapping[str, Any]) -> Cell | None:
+    """The cell that sets just these values. A run's only cell is set against every other."""
+    if len(result.cells) == 1:
+        return result.cells[0]
+    return result.cells[result.own_values.index(dict(own))] if own in result.own_values else None
 
 
 def _differing(cells: Sequence[Cell]) -> dict[str, list[str]]:
     written = [
         {"model": cell.model.name}
-        | {name: item.write(cell.parameters[name]) for name, item in cell.given.declared().items()}
+        | {
+            name: item.write(vars(cell.given)[name]) or item.unset
+            for name, item in cell.given.declared().items()
+        }
         for cell in cells
     ]
     texts = {name: [each.get(name, "") for each in written] for one in written for name in one}

@@ -36,7 +36,7 @@ def draw_heat_map(figure: HeatMap, width: int, height: int) -> list[Text]:
     longest = max(len(text) for row in texts for text in row)
     cell_width = min((width - gutter) // len(columns), max(longest + 5, 10))
     rows = len(figure.row_labels)
-    cell_height = 2 if 2 * rows + 2 <= height and cell_width <= longest + 2 else 1
+    cell_height = 2 if 2 * rows + 2 <= height and 4 <= cell_width <= longest + 2 else 1
 
     def cell(row: int, column: int, with_text: bool) -> Text:
         if np.isnan(levels[row, column]):
@@ -45,7 +45,7 @@ def draw_heat_map(figure: HeatMap, width: int, height: int) -> list[Text]:
         text = f" {texts[row][column]:>{longest}}" if with_text and cell_width > longest + 2 else ""
         # Neighbours are kept apart where there is room, and the lowest level is a single dot.
         room = cell_width - len(text) - (cell_width > 3)
-        shade = glyph * room if levels[row, column] >= 1 else (glyph * with_text).center(room)
+        shade = glyph * room if levels[row, column] >= 1 else glyph.center(room)
         return fitted(Text.assemble((shade, style), plain(text)), cell_width)
 
     names = [

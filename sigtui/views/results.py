@@ -20,7 +20,7 @@ def corpus_line(result: Result, *, brief: bool = False) -> str:
     lines = []
     for number, summary in enumerate(result.record.corpora):
         path = vars(result.grid[result.record.corpus_of_cell.index(number)])["corpus"]
-        name = f"{path.rsplit('/', 1)[-1]} corpus"
+        name = f"{result.experiment.brief('corpus', path)} corpus"
         size = "" if brief else f", {summary['words']:,} words"
         left_out = f", {len(summary['left_out'])} left out" if summary["left_out"] else ""
         lines.append(f"{name}, {summary['conversations']:,} conversations{size}{left_out}")
@@ -84,8 +84,8 @@ def cell_header(result: Result, metric: str) -> list[str]:
 
 
 def cell_row(result: Result, cell: Cell, metric: str) -> list[str]:
-    declared, given = result.experiment.declared, vars(cell.given)
-    values = [declared[name].brief(given[name]) for name in result.experiment.varied]
+    experiment, given = result.experiment, vars(cell.given)
+    values = [experiment.brief(name, given[name]) for name in experiment.varied]
     values = [cell.label] if _by_label(result) else values
     value, interval = estimate(cell.metrics.get(metric, Measure()))
     return [*values, value, interval if cell.progress == 1 else f"{int(cell.progress * 100)}% done"]

@@ -67,7 +67,7 @@ def overview(result: Result, metric: str) -> Figure | None:
         )
     if grid := _grid(result, axes):
         across, up = (
-            [result.experiment.declared[name].brief(level) for level in _levels(result, name)]
+            [result.experiment.brief(name, level) for level in _levels(result, name)]
             for name in axes
         )
         values = np.array([_column(of(row), "value") for row in reversed(grid)])

@@ -9,7 +9,7 @@ import sigtui
 from sigtui.console.app import Console
 from sigtui.console.draft import Draft
 from sigtui.experiment.files import read_file
-from sigtui.runs import store
+from sigtui.runs import control, store
 from sigtui.runs.control import Resources
 from sigtui.runs.sources import find_source
 from tests.helpers import ENDLESS, QUICK, numbers, write_talks
@@ -34,17 +34,19 @@ class User:
     async def type(self, text):
         await self.press(*text)
 
-    async def sees(self, *texts):
+    async def until(self, condition):
         deadline = time.monotonic() + 40
-        while not all(text in self.screen for text in texts):
-            assert time.monotonic() < deadline, f"{texts} never showed:\n{self.screen}"
+        while not condition():
+            assert time.monotonic() < deadline, f"waited in vain at:\n{self.screen}"
             await self.pilot.pause(0.02)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts))
 
     async def runs(self, key="r"):
         before = len(store.entries())
         await self.press(key)
-        while len(store.entries()) == before:
-            await self.pilot.pause(0.02)
+        await self.until(lambda: len(store.entries()) > before)
         run = store.find("last").id
         await self.sees(f"{run}  finished")
         return sigtui.load(run)
@@ -95,8 +97,7 @@ async def test_pause_stop_resume_and_a_new_run_in_place_of_the_old():
         await user.sees("running")
         first = store.find("last")
         await user.press("r")
-        while first.status().live:
-            await user.pilot.pause(0.02)
+        await user.until(lambda: not first.status().live)
         assert [entry.status.status for entry in store.entries()] == ["running", "stopped"]
 
 
@@ -206,3 +207,39 @@ async def test_the_mouse_works():
         await user.sees("sigtui  lewis")
         await user.pilot.click(offset=(35, 1))
         await user.sees("No runs yet")
+
+
+@asynchronous
+async def test_a_file_and_its_edits_and_its_run_survive_a_look_at_the_presets(tmp_path):
+    (tmp_path / "mine.toml").write_text('model = "spillover"\n[parameters]\nfull_rounds = 1e8')
+    async with opened(str(tmp_path / "mine.toml")) as user:
+        await user.press(*"0.7", "enter")
+        await user.sees("running")
+        await user.press("up", "right")
+        await user.sees("ready", "goes on meanwhile")
+        await user.press("s", "left")
+        await user.sees("mine.toml (edited)", "0.7", "stopped")
+
+
+@asynchronous
+async def test_a_reopened_run_shows_its_edits_and_its_deletion_from_elsewhere():
+    source = find_source("franke-spillover")
+    folder = control.start(source, source.experiment.with_values(ENDLESS))
+    control.stop(folder)
+    async with opened(folder.id) as user:
+        await user.sees("(edited)", "*runs", "stopped")
+        await user.press("space")
+        await user.sees("running")
+        await user.press("r")
+        await user.until(lambda: not folder.status().live)
+        newer = store.find("last")
+        control.stop(newer)
+        store.remove([newer])
+        await user.sees("has been deleted", "ready")
+
+
+@asynchronous
+async def test_the_dyads_plots_are_whole_inside_tmux():
+    async with opened("dyad", size=(80, 23)) as user:
+        await user.sees("B comprehension", "forward shuffled", "integrated shuffled")
+        assert "more lines" not in user.screen

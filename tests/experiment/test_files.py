@@ -1,7 +1,7 @@
 import contextlib
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import InputError
@@ -42,6 +42,8 @@ CLAIM = 'model = "lewis"\n[[claims]]\nid = "a"\nsays = "b"\n'
         ('model = "lewis"\n[sweep]\nstates = []', "needs 1 to"),
         ('model = "lewis"\n[sweep]\nstates = 3', "needs a list"),
         ('model = "lewis"\n[sweep]\nstates = [2]\n[[cells]]\nstates = 3', "both"),
+        ('model = "lewis"\n[[cells]]\nsignals = ""', "signals is empty"),
+        ('model = "lewis"\nmetric = "informaton"', "Did you mean information"),
         ("a = " + "[" * 5000, "nested too deeply"),
         (CLAIM + 'metric = "failure"\nlow = 0', "Did you mean failure_rate"),
         (CLAIM + 'metric = "failure_rate"', "a band needs a number"),
@@ -114,3 +116,24 @@ def test_whatever_is_typed_is_refused_or_reads_back_the_same(name, text):
         experiment = Experiment(model="lewis").with_typed(name, text)
         again = Experiment(model="lewis").with_typed(name, experiment.typed(name))
         assert again.typed(name) == experiment.typed(name)
+
+
+@given(
+    st.sampled_from(preset_names()),
+    st.sampled_from(["conditions", "payoffs", "states", "similarity", "corpus", "turn_gate"]),
+    st.sampled_from(["isolated", "integrated,forward", "", "3", "0.5", "a/x|b/x", "true", "2,4"]),
+)
+@settings(max_examples=150)
+def test_any_edit_of_a_preset_that_can_run_can_be_saved_and_read(tmp_path_factory, name, key, text):
+    try:
+        edited = preset(name).with_typed(key, text)
+        grid = edited.grid()
+    except InputError:
+        return
+    assert read(tmp_path_factory.mktemp("saved"), as_toml(edited.spelled_out())).grid() == grid
+
+
+def test_paths_are_labelled_by_what_tells_them_apart():
+    swept = preset("dyad").with_sweeps({"corpus": "/x/a/data,/x/b/data,/x/b/more,synthetic"})
+    labels = [swept.label(own).removeprefix("corpus ") for own in swept.own_values()]
+    assert labels == ["a/data", "b/data", "more", "synthetic"]

@@ -17,7 +17,9 @@ def played(experiment, **broken):
         model = experiment.model_type(replace(given, **broken))
         parameters = vars(experiment.model_type(given).parameters)
         measures = model.measure(play(model).units)
-        cells.append(SimpleNamespace(label="", given=given, parameters=parameters, measures=measures))
+        cells.append(
+            SimpleNamespace(label="", given=given, parameters=parameters, measures=measures)
+        )
     return cells
 
 
@@ -68,8 +70,15 @@ low = 0.2
 id = "elsewhere"
 says = "Of no cell."
 metric = "code_rate"
-where = { inhibition = 1 }
 low = 0
+also = [{ metric = "code_rate", where = { inhibition = 1 }, low = 0 }]
+
+[[claims]]
+id = "lonely"
+says = "Of a cell without a partner."
+metric = "code_rate"
+versus = { inhibition = 1 }
+low = -1
 """
 
 
@@ -81,7 +90,13 @@ def own(tmp_path):
 
 def test_a_users_own_claims_are_judged_also_after_an_edit(own):
     claims = sigtui.run(own, runs=80).claims
-    assert [claim.verdict for claim in claims] == ["holds", "partly", "holds", "untested"]
+    assert [claim.verdict for claim in claims] == [
+        "holds",
+        "partly",
+        "holds",
+        "untested",
+        "unclear",
+    ]
     assert claims[1].why == "Not without inhibition."
 
 
@@ -124,3 +139,8 @@ def test_each_claim_belongs_to_one_preset_and_is_fully_worded():
     claims = [claim for name in preset_names() for claim in preset(name).claims]
     assert len({claim.id for claim in claims}) == len(claims)
     assert all(claim.source and claim.paper and claim.why for claim in claims)
+
+
+def test_an_edit_that_takes_a_claims_metric_away_leaves_it_untested():
+    result = sigtui.run("dale-2016", conditions="isolated", folds=2)
+    assert {claim.verdict for claim in sigtui.load(result.id).claims} == {"untested"}

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import sigtui
 from sigtui.runs import store
 from tests.helpers import QUICK, sets, shell, write_talks
 
@@ -18,6 +19,11 @@ from tests.helpers import QUICK, sets, shell, write_talks
         ("run lewis --set runs=1e15", "runs must be"),
         ("run lewis --set states=3 --sweep states=2,3", "both set and swept"),
         ("run lewis --metric failure", "Did you mean failure_rate"),
+        ("run lewis --set states=2:4:1", "need a sweep"),
+        ("run lewis --sweep states=2,3 --sweep states=4,5", "given twice"),
+        ("run dyad --sweep conditions=forward,isolated", "with |"),
+        ("run dyad --set corpus=caf\udce9", "not valid UTF-8"),
+        ("reproduce --write no/such.md", "a folder that exists"),
         ("run lewis --workers 0", "workers must be"),
         ("run dyad --set corpus=missing", "missing"),
         ("run dyad --set corpus=empty", "empty"),
@@ -136,3 +142,14 @@ def test_reproduce_judges_each_claim_and_writes_the_table(cli, monkeypatch, tmp_
     }
     assert len(printed["runs"]) == 2
     assert (tmp_path / "verdicts.md").read_text().count("**partly**") == 2
+
+
+def test_sweeps_are_compared_only_where_their_cells_agree(cli):
+    def swept(values):
+        return sigtui.run("lewis", runs=5, rounds=20, sweep={"states": values}).id
+
+    one, other, apart = swept([2, 3, 4]), swept([3, 5]), swept([6, 7])
+    out = cli("compare", one, other)[1]
+    assert (out.count("Parameters that differ"), out.count("at states 3")) == (1, 1)
+    assert "left out: 3" in out
+    assert "no cell in common" in cli("compare", one, apart)[2]

@@ -39,7 +39,9 @@ def test_export_overwrites_nothing_unless_told_to(cli, tmp_path, monkeypatch):
     status, _, err = cli("export", "last", "--to", tmp_path)
     assert (status, [path.name for path in tmp_path.iterdir()]) == (2, ["report.md"])
     assert "--overwrite" in err
+    assert "not a folder" in cli("export", "last", "--to", tmp_path / "report.md")[2]
     status, _, err = cli("export", "last", "--to", tmp_path, "--overwrite")
+    assert "rounds=50" in (tmp_path / "report.md").read_text()
     assert (status, len(list(tmp_path.iterdir()))) == (0, 6)
     assert "figures extra" in err
 

@@ -60,7 +60,10 @@ def test_a_newer_format_is_refused_by_name(stored):
 
 def test_a_run_is_found_by_prefix_name_or_last(stored):
     folder = stored["lewis"]
-    folder.rename("pilot")
+    store.rename(folder, "pilot")
+    for taken in ("pilot", "last", folder.id):
+        with pytest.raises(InputError, match="another run"):
+            store.rename(stored["dyad"], taken)
     assert store.find(folder.id[:5]) == store.find("pilot") == folder
     assert store.find("last") == max(stored.values(), key=lambda each: each.record().created)
     shutil.copytree(folder.path, folder.path.with_name(folder.id[:7] + "x"))
