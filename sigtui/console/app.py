@@ -34,12 +34,12 @@ class Console(Shell):
         super().__init__(filters)
         self.session, self.shelf = Session(resources, self.post_message), Shelf()
         self.run_tab, self.pages = RunTab(draft), Pages()
-        self.history, self._picker = History(), Picker()
+        self.history, self.picker = History(), Picker()
         self.place, self.pane = "Run", self.run_tab
         self._starting = False
 
     def panes(self) -> Iterable[Pane]:
-        return self.run_tab, self.pages, self.history, self._picker
+        return self.run_tab, self.pages, self.history, self.picker
 
     def on_mount(self) -> None:
         self.open_draft(self.draft)
@@ -60,23 +60,13 @@ class Console(Shell):
         bars.show_tabs(self.tab_bar, self.place, status)
         super().redraw()
 
-    def pick(
-        self,
-        header: Sequence[str],
-        rows: Sequence[Sequence[str]],
-        current: str,
-        take: Callable[[str], object],
-    ) -> None:
-        self._picker.offer(header, rows, current, take)
-        self._switch("Choice")
-
     def read(self, subject: str, topics: Callable[[], Sequence[Topic]]) -> None:
         self.pages.show(subject, topics, afresh=True)
         self._switch(subject)
 
     def _switch(self, place: str) -> None:
         self.run_tab.form.leave(quietly=True)
-        own = {"Run": self.run_tab, "History": self.history, "Choice": self._picker}
+        own = {"Run": self.run_tab, "History": self.history, "Choice": self.picker}
         self.place = place
         self.show_pane(own.get(place, self.pages))
 
@@ -197,7 +187,7 @@ class Console(Shell):
             self.open_draft(self.shelf.draft(label))
 
         rows = [[label, each.title] for label, each in self.shelf.experiments().items()]
-        self.pick(("preset", "what it is"), rows, self.draft.label, take)
+        self.picker.offer(("preset", "what it is"), rows, self.draft.label, take)
 
     def action_save(self) -> None:
         saving.save_experiment(self, self.draft.checked(), self.draft.source.name)

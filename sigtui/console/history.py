@@ -1,16 +1,13 @@
 """The History tab."""
 
-from functools import partial
-
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.message import Message
 
 from engine.errors import InputError
 from sigtui.console.draft import Draft
 from sigtui.console.pane import Pane
 from sigtui.console.widgets import Rows
-from sigtui.runs import control, store
+from sigtui.runs import store
 from sigtui.runs.folder import RunFolder
 from sigtui.runs.result import Result
 from sigtui.runs.sources import Source
@@ -18,16 +15,11 @@ from sigtui.views import history
 from sigtui.views.comparison import Comparison
 from sigtui.views.words import STATUS_STYLES, plain
 
-_REFRESH_SECONDS = 1.0
+_REFRESH_SECONDS = 0.5
 
 
 class History(Pane):
     keys = "History"
-
-    class Listed(Message):
-        def __init__(self, entries: list[store.Entry]) -> None:
-            super().__init__()
-            self.entries = entries
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,7 +28,7 @@ class History(Pane):
         self.shown: list[store.Entry] = []
         self._marked: list[RunFolder] = []
         self._filter = ""
-        self._stamp: int | None = None
+        self._stamp = 0
 
     def compose(self) -> ComposeResult:
         yield self._table
@@ -48,27 +40,18 @@ class History(Pane):
         self._timer.pause()
 
     def reload(self) -> None:
-        self._stamp = None
-        self._look_again()
+        """At once, so that the next key cannot act on a list that is out of date."""
+        self._stamp, self._entries = store.stamp(), store.entries()
+        self._list()
         self._timer.resume()
 
     def _look_again(self) -> None:
-        def look() -> None:
-            """Only live runs are read again, unless a run has come or gone."""
-            folder = store.runs_folder()
-            stamp = folder.stat().st_mtime_ns if folder.exists() else 0
-            if stamp == self._stamp:
-                known = self._entries
-                entries = [store.entry(each.folder) if each.status.live else each for each in known]
-            else:
-                self._stamp, entries = stamp, store.entries()
-            self.post_message(self.Listed(entries))
-
-        self.console.session.do(look)
-
-    def on_history_listed(self, message: Listed) -> None:
-        if message.entries != self._entries or not self._table.empty:
-            self._entries = message.entries
+        """Only live runs are read again, unless a run has come or gone."""
+        entries = self._entries
+        if store.stamp() != self._stamp:
+            self.reload()
+        elif any(each.status.live for each in entries):
+            self._entries = [store.entry(e.folder) if e.status.live else e for e in entries]
             self._list()
 
     def _list(self) -> None:
@@ -121,8 +104,8 @@ class History(Pane):
         self.console.action_pause()
 
     def action_stop(self) -> None:
-        self.console.session.do(partial(control.stop, self._chosen.folder))
-        self.reload()
+        if self._chosen.status.live:
+            self._chosen.folder.ask("stop")
 
     def action_filter(self) -> None:
         def apply(words: str) -> None:

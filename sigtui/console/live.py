@@ -33,7 +33,7 @@ def _framed(make: Callable[[], Sequence[Figure]], at: int, width: int, height: i
         footer = inside.pop()
     height -= len(inside)
     if height < 8 and isinstance(figure, Lines) and _same_x_axis(figure, below):
-        body = draw_lines(figure, width, height, with_axis=False)  # A row more for the curve.
+        body = draw_lines(figure, width, height, axis_rows=0)  # A row more for the curve.
     else:
         body = draw(figure, width, height)
     return Painting(body + inside, title, footer)

@@ -36,6 +36,7 @@ class Picker(Pane):
             header, len(rows), lambda at: [plain(rows[at][0], "cyan"), *map(plain, rows[at][1:])]
         )
         self._table.caption(Text(f"Choose a {header[0]}"))
+        self.console.action_go("Choice")
 
     def action_move(self, by: int) -> None:
         self._table.move(by)

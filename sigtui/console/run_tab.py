@@ -119,7 +119,7 @@ class RunTab(Pane):
         if (cell := self.live.cell) and self.live.result and self.live.is_sweep:
             helps = {metric.name: metric.help for metric in cell.model.metrics(cell.given)}
             rows = [[name, helps.get(name, "")] for name in self.live.result.experiment.metrics]
-            self.console.pick(
+            self.console.picker.offer(
                 ("metric", "meaning"),
                 rows,
                 self.live.metric,

@@ -106,6 +106,11 @@ def entry(folder: RunFolder) -> Entry:
         return Entry(folder, datetime.fromtimestamp(changed, UTC), status)
 
 
+def stamp() -> int:
+    """A number that changes when a run comes or goes."""
+    return runs_folder().stat().st_mtime_ns if runs_folder().is_dir() else 0
+
+
 def entries() -> list[Entry]:
     """Every run, newest first."""
     return sorted(map(entry, _folders()), key=lambda entry: entry.created, reverse=True)

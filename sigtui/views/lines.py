@@ -46,8 +46,10 @@ def legend(figure: Lines) -> list[Text]:
     return list(keys.values())
 
 
-def draw_lines(figure: Lines, width: int, height: int, *, with_axis: bool = True) -> list[Text]:
-    axis_rows = 0 if not with_axis else 1 if height < 9 else 2 if height < 12 else 3
+def draw_lines(figure: Lines, width: int, height: int, axis_rows: int | None = None) -> list[Text]:
+    """The x axis takes none to three of the rows; by default, more of a taller plot."""
+    if axis_rows is None:
+        axis_rows = 1 if height < 9 else 2 if height < 12 else 3
     rows = max(height - axis_rows, 2)
     heights = [part for series in figure.series for part in (series.y, *(series.band or ()))]
     across = Scale.over(figure.x_span, [series.x for series in figure.series], log=figure.log_x)
@@ -93,14 +95,15 @@ def draw_panels(figure: Panels, width: int, height: int) -> list[Text]:
     columns = len(figure.rows[0])
     each_width = max((width - (columns - 1)) // columns, 12)
     # The rows share the x axis of the lowest.
-    each_height = max((height - 1) // len(figure.rows) - 1, 3)
+    axis_rows = 1 if height < 30 else 2
+    each_height = max((height - axis_rows) // len(figure.rows) - 1, 3)
     lines: list[Text] = []
     for row in figure.rows:
-        lowest = row is figure.rows[-1]
+        below = axis_rows if row is figure.rows[-1] else 0
         blocks = [
             [
                 Text(" " * min(each_width - len(plot.title), 4)) + plain(plot.title, "bold"),
-                *draw_lines(plot, each_width, each_height + lowest, with_axis=lowest),
+                *draw_lines(plot, each_width, each_height + below, below),
             ]
             for plot in row
         ]
