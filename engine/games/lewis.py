@@ -30,7 +30,8 @@ With several senders, the receiver answers the tuple of their signals.
 
 The first plot is the reward that the next round can expect. The second is how much the signals \
 tell about the state, in bits, under the most that they could. Lines are means over runs, bands \
-are one standard deviation, and rounds are on a log scale."""
+are one standard deviation, and rounds are on a log scale. With `payoffs` or `state_similarity`, \
+the second plot of a finished game is each signal's chance along the states, in the median run."""
 
 _MOST_SIGNALS_DRAWN = 6
 
@@ -145,6 +146,13 @@ class Lewis(GameModel[LewisParameters]):
         return float(self.game.payoff_table.max()) or 1
 
     def plots(self, report: Report) -> Sequence[Figure]:
+        return self._figures(report)[:2]
+
+    def further_plots(self, report: Report) -> Sequence[Figure]:
+        return self._figures(report)[2:]
+
+    def _figures(self, report: Report) -> list[Figure]:
+        """The most telling first."""
         priors = self.game.state_chances
         rounds = (1, max(self.rounds, 2))
         rewards = (0, self._top_payoff)
@@ -158,10 +166,11 @@ class Lewis(GameModel[LewisParameters]):
         ]
         return [
             Lines("Reward per round", "round", "reward", reward, rounds, rewards, log_x=True),
+            *self._borders(report),
             Lines("Information in signals", "round", "bits", information, rounds, bits, log_x=True),
         ]
 
-    def further_plots(self, report: Report) -> Sequence[Figure]:
+    def _borders(self, report: Report) -> Sequence[Figure]:
         """Where states can be near to each other, the borders between signals in a typical run."""
         if not ((self.parameters.state_similarity or self.parameters.payoffs) and report.weights):
             return ()

@@ -97,8 +97,21 @@ def test_a_step_names_spill_over_and_inhibition():
 def test_spill_over_along_a_line_makes_borders_vague():
     def steepest_border(**similarity):
         cell = lewis(states=12, signals=2, payoffs=line(12, 5), rounds=4000, runs=9, **similarity)
-        (figure,) = cell.further_plots(play(cell))
+        _, figure = cell.plots(play(cell))
         assert_allclose(sum(series.y for series in figure.series), 1)
         return np.abs(np.diff(figure.series[0].y)).max()
 
     assert steepest_border(state_similarity=line(12, 3)) < 0.3 < steepest_border()
+
+
+@pytest.mark.parametrize("kind", ["payoffs", "similarity", "basic"])
+def test_signals_along_the_states_take_the_second_plot_of_a_finished_game(kind):
+    cell = of_kind(kind, 50, runs=3)
+
+    def y_labels(report):
+        groups = cell.plots(report), cell.further_plots(report)
+        return [[plot.y_label for plot in group] for group in groups]
+
+    usual = [["reward", "bits"], []]
+    assert y_labels(Report()) == y_labels(cell.report(cell.start(0))) == usual
+    assert y_labels(play(cell)) == (usual if kind == "basic" else [["reward", "chance"], ["bits"]])
