@@ -11,19 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.games.chances import over_messages
-from engine.games.game import EMPTY, Game, Indices, Weights
+from engine.games.game import EMPTY, Game, Indices, Weights, floored
+from engine.games.sums import summed
 from engine.statistics import Floats
 
 _BY_STATE, _BY_SIGNAL = -4, -3
 
 
-def _sum(table: Floats, axis: int) -> Floats:
-    summed: Floats = np.add.reduce(table, axis, keepdims=True)
-    return summed
-
-
 def _shares(table: Floats, axis: int) -> Floats:
-    return table / _sum(table, axis)
+    return table / summed(table, axis)
 
 
 def _share_bounds(
@@ -33,16 +29,16 @@ def _share_bounds(
 
     `least` is how low the weights can fall, where they can.
     """
-    urns = _sum(weights, axis)
+    urns = summed(weights, axis)
     # Rivals first: a tiny urn would be lost in rounding beside the share's own rise.
-    low = _sum(rise, axis) - rise
+    low = summed(rise, axis) - rise
     high = weights + rise
     if least is None:
         low += urns
         high /= urns + rise
         return np.divide(weights, low, out=low), high
     low += urns - weights + least
-    high /= _sum(least, axis) - least + high
+    high /= summed(least, axis) - least + high
     return np.divide(least, low, out=low), high
 
 
@@ -52,6 +48,7 @@ class Tables(ABC):
     def __init__(self, game: Game, weights: Weights, among: int | None) -> None:
         self._game = game
         self._open = (among or game.shape.states, among or game.shape.messages)
+        self.states = self._open[0]  # In play.
         self._priors = 1 / among if among else game.state_chances[:, None, None, None]
         # The receiver's table is transposed, so that its entries are the cells.
         self._receiver = weights.receiver.T[:, :, None].copy()
@@ -110,7 +107,7 @@ class _Basic(Tables):
             messages = _shares(receiver, _BY_SIGNAL)
         else:
             messages = over_messages(_shares(self._sender + self._by_sender(rise), _BY_SIGNAL))
-        receiver /= _sum(receiver, _BY_STATE)
+        receiver /= summed(receiver, _BY_STATE)
         return self._joint(messages, receiver)
 
     def bounds(self, caps: Floats) -> tuple[Floats, Floats, None]:
@@ -151,39 +148,52 @@ class _Spilled(Tables):
 
     def bounds(self, caps: Floats) -> tuple[Floats, Floats, NDArray[np.bool_] | None]:
         weights, table = self._in_play, self._as_table(caps)
-        rise, least = self._rise(table), None
+        rise, least = self._rise(table, weights), None
         if self._game.inhibition:
-            least = np.maximum(weights - self._fall(table), EMPTY)
+            least = floored(weights - self._fall(table), self._game.inhibition)
         low, high = _share_bounds(weights, rise, _BY_SIGNAL, least)
         act_low, act_high = _share_bounds(weights, rise, _BY_STATE, least)
         # Where a weight may meet the floor, a success before that differs from one after it.
-        floored = None if least is None else _by_cell(least == EMPTY)
-        return self._joint(low, act_low), self._joint(high, act_high), floored
+        ordered = None if least is None else _by_cell(least == EMPTY)
+        return self._joint(low, act_low), self._joint(high, act_high), ordered
 
     def reinforce(self, counts: Floats, last: Floats) -> None:
-        whole = np.zeros_like(self._receiver)
-        for successes in (counts, last) if self._game.inhibition else (counts + last,):
-            whole[: self._open[0], : self._open[1]] = self._as_table(successes)
-            self._receiver = self._changed(self._receiver, whole)
+        counts, last = self._as_table(counts), self._as_table(last)
+        if not self._game.inhibition:
+            self._receiver += self._rise(counts + last, self._receiver)
+            return
+        in_play = self._changed(self._changed(self._in_play, counts), last)
+        if in_play.shape != self._receiver.shape:
+            # The other weights each move one way only, so for them the last is like the rest.
+            both, (states, signals) = counts + last, self._open
+            change = self._rise(both, self._receiver)
+            change[:states] -= self._game.inhibition * summed(both, _BY_SIGNAL)
+            change[:, :signals] -= self._game.inhibition * summed(both, _BY_STATE)
+            change += self._receiver
+            self._receiver = floored(change, self._game.inhibition)
+        self._in_play[:] = in_play
 
     @property
     def _in_play(self) -> Floats:
         return self._receiver[: self._open[0], : self._open[1]]
 
     def _changed(self, weights: Floats, counts: Floats) -> Floats:
-        change = self._rise(counts)
-        if self._game.inhibition:
-            change -= self._fall(counts)
+        change = self._rise(counts, weights)
+        if not self._game.inhibition:
+            return change + weights
+        change -= self._fall(counts)
         change += weights
-        return np.maximum(change, EMPTY, out=change)
+        return floored(change, self._game.inhibition)
 
-    def _rise(self, counts: Floats) -> Floats:
-        likeness, (states, signals) = self._game.likeness, counts.shape[:2]
-        across = likeness.reward * likeness.rows[:states, :states].T @ counts.reshape(states, -1)
-        spilled = likeness.columns[:signals, :signals].T @ across.reshape(states, signals, -1)
-        return np.reshape(spilled, counts.shape)
+    def _rise(self, counts: Floats, weights: Floats) -> Floats:
+        """What `weights`, the whole table or the part in play, gain from the cells in play."""
+        likeness, (states, signals) = self._game.likeness, self._open
+        height, width = weights.shape[:2]
+        across = likeness.reward * likeness.rows[:states, :height].T @ counts.reshape(states, -1)
+        spilled = likeness.columns[:signals, :width].T @ across.reshape(height, signals, -1)
+        return np.reshape(spilled, (height, width, *counts.shape[2:]))
 
     def _fall(self, counts: Floats) -> Floats:
-        rivals = _sum(counts, _BY_STATE) - counts
-        rivals += _sum(counts, _BY_SIGNAL) - counts
+        rivals = summed(counts, _BY_STATE) - counts
+        rivals += summed(counts, _BY_SIGNAL) - counts
         return rivals * self._game.inhibition

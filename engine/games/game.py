@@ -106,6 +106,16 @@ class Game:
         """Whether the receiver's table always equals the transpose of the sender's."""
         return self.shape.senders == 1 and self.rule.only_successes_count
 
+    @property
+    def sums_exactly(self) -> bool:
+        """Whether a success only adds the reward, and no sum of weights is ever rounded.
+
+        A float holds every multiple of 1/64 up to 2⁴⁷, which 10¹² rewards of 128 do not reach.
+        """
+        plain = self.rule.only_successes_count and not self.rule.spills
+        whole = self.initial_weight * 64 % 1 == self.reward * 64 % 1 == 0
+        return plain and whole and self.reward <= 128
+
     @cached_property
     def likeness(self) -> Likeness:
         """For a sender's table, in a game with spill-over."""
@@ -187,6 +197,14 @@ class Weights(NamedTuple):
     @property
     def both(self) -> tuple[Floats, Floats]:
         return self.sender, self.receiver
+
+
+def floored(weights: Floats, inhibition: Floats | float) -> Floats:
+    """Inhibited weights with the floor applied, also to those that only rounding keeps above it.
+
+    In floats, 1 less ten times 0.1 is 1e-16. In an emptied row that crumb would win every draw.
+    """
+    return np.where(weights > 1e-10 * inhibition, weights, EMPTY)
 
 
 def without_floor(weights: Floats) -> Floats:

@@ -9,7 +9,6 @@ docs/games.md has the argument.
 Arrays have three axes: the outcome (each cell, then failure), the stretch, and the run.
 """
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +16,13 @@ from numpy.typing import NDArray
 
 from engine.games.bounds import Tables
 from engine.games.game import Indices
+from engine.games.sums import running, summed
 from engine.statistics import Floats
 
 # These tune speed alone: leaps are exact at any values.
 SURE_FROM = 0.05  # A cell with fewer successes expected in a horizon is left to doubtful rounds.
 _CAP_MARGIN = 2.5  # Standard deviations above the successes expected.
+MANY_OUTCOMES = 100  # From here on, draws skip over most of them.
 
 
 class Plan(NamedTuple):
@@ -49,13 +50,13 @@ def plan(tables: Tables, chances: Floats, horizon: Floats) -> Plan:
     least, most, ordered = tables.bounds(caps)
     low = np.empty((len(caps) + 1, *caps.shape[1:]))
     np.multiply(least, sure, out=low[:-1])
-    np.maximum(1 - np.add.reduce(most), 0, out=low[-1])
+    np.maximum(1 - summed(most), 0, out=low[-1:])
     most *= sure
     most -= low[:-1]
     if ordered is not None:
         caps[ordered] = low[:-1][ordered] = 0
-    doubt = np.minimum(np.maximum(1 - np.add.reduce(low)[0], 1e-18), 1 - 1e-16)
-    return Plan(caps, low, doubt, np.add.reduce(most)[0])
+    doubt = np.minimum(np.maximum(1 - summed(low)[0, 0], 1e-18), 1 - 1e-16)
+    return Plan(caps, low, doubt, summed(most)[0, 0])
 
 
 def leap(
@@ -69,14 +70,12 @@ def leap(
     left_after = horizon - np.add.accumulate(waits + 1)
     doubtful = left_after >= 0
     sure_rounds = np.maximum(np.minimum(waits, left_after + waits + 1), 0).astype(np.intp)
-    odds = low / np.maximum(np.add.reduce(low), 1e-300)
-    drawn = rng.multinomial(sure_rounds, odds[:, 0].T)
-    counts = drawn.transpose(2, 0, 1).astype(np.float64, order="C")
+    counts = _sure_counts(sure_rounds, low, rng)
     luck = rng.random(size) * doubt
 
     before = counts if stretches == 1 else np.add.accumulate(counts, 1)
     chances = tables.chances(before[:-1])
-    outcome = _doubtful_outcome(chances, low, luck)
+    outcome = _doubtful_outcome(chances, low, luck, tables.states)
     if stretches > 1:
         # That guess left out the earlier doubtful rounds. With the guesses put in, each stretch is
         # right up to and including the first whose outcome changes, and the leap ends there.
@@ -85,7 +84,7 @@ def leap(
         ends = np.logical_or.reduce(before[:-1] + guessed[:-1] > caps) | ~doubtful
         before[:, 1:] += guessed[:, :-1]
         chances = tables.chances(before[:-1])
-        outcome = _doubtful_outcome(chances, low, luck)
+        outcome = _doubtful_outcome(chances, low, luck, tables.states)
         ends |= outcome != guess
         ends[-1] = True
         last = ends.argmax(0) * size[1] + np.arange(size[1])
@@ -103,7 +102,7 @@ def leap(
 
     won = doubtful & (outcome < len(caps))
     tables.reinforce(before[:-1], _marked(outcome, len(caps), won))
-    successes = np.add.reduce(before[:-1])
+    successes = summed(before[:-1])[0]
     rounds = (successes + before[-1] + doubtful)[0].astype(np.intp)
     return Leap(rounds, (successes + won)[0], chances)
 
@@ -117,15 +116,43 @@ def next_horizon(planned: Plan, horizon: Floats, stretches: int) -> Floats:
     return np.sqrt((stretches + 0.3) * horizon / np.maximum(planned.drift, 1e-18))
 
 
-def _doubtful_outcome(chances: Floats, low: Floats, luck: Floats) -> Indices:
-    running = chances - low[:-1]
-    if luck.size < 256:
-        np.add.accumulate(running, 0, None, running)
-    else:  # The same, and quicker for long rows.
-        for earlier, later in pairwise(running):
-            later += earlier
-    outcome: Indices = np.add.reduce(running <= luck, 0, np.intp)
-    return outcome
+def _sure_counts(rounds: Indices, low: Floats, rng: np.random.Generator) -> Floats:
+    """How often each outcome occurs in so many sure rounds, which are by stretch and run."""
+    sure = np.maximum(summed(low)[0, 0], 1e-300)
+    if len(low) < MANY_OUTCOMES:
+        drawn = rng.multinomial(rounds, (low[:, 0] / sure).T)
+        return drawn.transpose(2, 0, 1).astype(np.float64, order="C")
+    # Few of them can occur, so each run's are packed together. They stand at the end of its row,
+    # since the last outcome takes whatever rounding leaves.
+    run, outcome = np.divmod(np.flatnonzero((low[:, 0] > 0).T), len(low))
+    possible = np.bincount(run, minlength=len(sure))
+    place = np.arange(len(run)) - possible.cumsum()[run]
+    odds = np.zeros((len(sure), max(possible.max(), 1)))
+    odds[run, place] = low[outcome, 0, run] / sure[run]
+    counts = np.zeros((len(low), *rounds.shape))
+    counts[outcome, :, run] = rng.multinomial(rounds, odds)[:, run, place].T
+    return counts
+
+
+def _doubtful_outcome(chances: Floats, low: Floats, luck: Floats, states: int) -> Indices:
+    excess = chances - low[:-1]
+    if len(low) < MANY_OUTCOMES:
+        return _passed(running(excess), luck)
+    # First the state, and then the message within it.
+    table = excess.reshape(states, -1, luck.size)
+    messages, each = table.shape[1], np.arange(luck.size)
+    by_state = running(summed(table, 1)[:, 0])
+    state = _passed(by_state, luck.ravel())
+    left = luck.ravel() - by_state[state - 1, each] * (state > 0)
+    message = _passed(running(table[state % states, :, each].T)[:-1], left)
+    return np.reshape(np.minimum(state * messages + message, len(excess)), luck.shape)
+
+
+def _passed(borders: Floats, point: Floats) -> Indices:
+    """How many of the borders, along the first axis, lie at or below the point."""
+    counter = np.min_scalar_type(len(borders))
+    passed: Indices = np.add.reduce((borders <= point).view(np.uint8), 0, counter).astype(np.intp)
+    return passed
 
 
 def _marked(outcome: Indices, outcomes: int, where: NDArray[np.bool_] | bool = True) -> Floats:
@@ -148,4 +175,6 @@ def before_excess(
     excess = counts > allowed
     times = np.ones(counts.shape)
     times[excess] = rng.beta(allowed[excess] + 1, (counts - allowed)[excess])
-    return rng.binomial(allowed, times.min(axis=0) / times), times.argmin(axis=0)
+    some = allowed > 0
+    allowed[some] = rng.binomial(allowed[some], (times.min(axis=0) / times)[some])
+    return allowed, times.argmin(axis=0)

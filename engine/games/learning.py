@@ -56,8 +56,11 @@ class Learner:
             # In this order the inner loop is over the runs, and not over a short row.
             np.multiply(urns.held.T, 1 - gain, urns.held.T, order="C")
             self._put_back(rows)
-        gain += urns.flat.take(cells)
-        urns.flat[cells] = self._punished(gain, payoff) if rule.punishes else gain
+        if rule.punishes:
+            gain += urns.flat.take(cells)
+            urns.flat[cells] = self._punished(gain, payoff)
+        else:
+            np.add.at(urns.flat, cells, gain)
 
     def _put_back(self, rows: Indices) -> None:
         np.maximum(self.urns.held, self._floor, out=self.urns.held)

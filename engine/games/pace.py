@@ -60,7 +60,7 @@ def stretches(game: Game, phase: Phase, runs: int) -> int:
 
 def leap_seconds(game: Game, phase: Phase, runs: int) -> float:
     in_play = stretches(game, phase, runs) * _stretch_seconds(game.shape.among(phase.among))
-    spilled = 30e-9 * game.shape.cells if game.rule.spills else 0
+    spilled = 5e-9 * game.shape.cells if game.rule.spills else 0
     return _LEAP_CALLS + runs * (in_play + spilled)
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from engine.games.game import Game, Indices, Payoffs, Weights
 from engine.games.learning import Learner
-from engine.games.urns import Mirror
+from engine.games.urns import Mirror, RunningMirror
 from engine.statistics import Floats
 
 # Random numbers are drawn ahead for about this many rounds of single runs, to stay in cache.
 _DRAWN_AHEAD = 2**15
+_LONG_COLUMN = 5  # From this many states, keeping a total is quicker than adding it up.
 
 
 class Block(NamedTuple):
@@ -50,13 +51,16 @@ class Players:
             block_of.repeat(senders),
             sends=True,
         )
-        self._receiver: Learner | Mirror
-        if weights.own_receiver is None:
-            self._receiver = Mirror(self._senders.urns, self._open_states)
-        else:
+        self._receiver: Learner | Mirror | RunningMirror
+        if weights.own_receiver is not None:
             self._receiver = Learner(
                 weights.own_receiver, self._open_states, games, block_of, sends=False
             )
+        elif states >= _LONG_COLUMN and all(game.sums_exactly for game in games):
+            rewards = np.array([game.reward for game in games], dtype=np.float64)
+            self._receiver = RunningMirror(self._senders.urns, rewards[block_of])
+        else:
+            self._receiver = Mirror(self._senders.urns, self._open_states)
         self._by_table = games[0].rule.pays_by_table
         if self._by_table:
             self._payoffs = np.ravel([game.payoff_table for game in games])
@@ -80,7 +84,7 @@ class Players:
         senders = self._shape.senders
         rows = self._senders.urns.first_row + (states.repeat(senders, 1) if senders > 1 else states)
         sender_luck = luck[:, 2:].swapaxes(1, 2).reshape(count, -1)
-        one_round = self._mirrored_round if isinstance(self._receiver, Mirror) else self._round
+        one_round = self._round if isinstance(self._receiver, Learner) else self._mirrored_round
         return list(map(one_round, states, rows, sender_luck, luck[:, 1]))
 
     def _draws(self, count: int) -> tuple[Indices, Floats]:
@@ -101,7 +105,7 @@ class Players:
     def _mirrored_round(
         self, states: Indices, rows: Indices, sender_luck: Floats, receiver_luck: Floats
     ) -> Round:
-        assert isinstance(self._receiver, Mirror)
+        assert not isinstance(self._receiver, Learner)
         urns = self._senders.urns
         signals = urns.draw(rows, sender_luck)
         cells = rows * urns.width

@@ -10,7 +10,8 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.games.game import EMPTY, Indices, Likeness, Payoffs
+from engine.games.game import EMPTY, Indices, Likeness, Payoffs, floored
+from engine.games.urns import whole_rows
 from engine.statistics import Floats
 
 # Up to this size it is quicker to add a whole table than to pick out the cells that change.
@@ -42,7 +43,8 @@ class _WholeTable:
             - each.inhibition * rival
             for each in blocks
         ]
-        self._changes = np.concatenate([np.zeros((1, size)), *changes])  # First, a failure's.
+        failure = np.zeros((1, size))
+        self._changes = np.concatenate([failure, *map(_leaving_no_crumb, changes)])
         self._to_change = 1 + (block_of - np.arange(count)) * size
         self._which = np.empty(count, dtype=np.intp)
         self._inhibits = any(each.inhibition for each in blocks)
@@ -83,13 +85,15 @@ class _Neighbours:
         self._row_steps *= self._width
         self._inhibition = np.array([each.inhibition for each in blocks])[block_of]
         self._inhibits = bool(self._inhibition.any())
-        self._rival_rows = _steps_to_others(self._height) * self._width
-        self._rival_columns = _steps_to_others(self._width)
+        self._rows = tables.reshape(-1, self._width)
+        self._whole_rows = whole_rows(self._rows)
+        self._down_a_column = np.arange(self._height)[:, None] * self._width
 
     def __call__(self, cells: Indices, payoff: Payoffs) -> None:
         (paid,) = payoff.nonzero()
         cells, block = cells[paid], self._block_of[paid]
-        row, column = np.divmod(cells % (self._height * self._width), self._width)
+        rows = cells // self._width
+        row, column = rows - paid * self._height, cells - rows * self._width
         own_row, own_column = block * self._height + row, block * self._width + column
         down = self._row_steps.take(own_row, 1) + cells
         near = down[:, None] + self._column_steps.take(own_column, 1)
@@ -97,11 +101,27 @@ class _Neighbours:
         gain = gain[:, None] * self._column_likeness.take(own_column, 1)
         np.add.at(self._flat, near.reshape(-1), gain.reshape(-1))
         if self._inhibits:
-            for steps in self._rival_rows.take(row, 1), self._rival_columns.take(column, 1):
-                steps += cells
-                lowered = self._flat.take(steps)
-                lowered -= self._inhibition[paid]
-                self._flat[steps] = np.maximum(lowered, EMPTY, out=lowered)
+            # It is quicker to lower the whole row and column, and then restore the weight used.
+            used, inhibition = self._flat.take(cells), self._inhibition.take(paid)
+            lowered = _lowered(self._rows.take(rows, 0), inhibition[:, None])
+            self._whole_rows.put(rows, whole_rows(lowered))
+            in_column = self._down_a_column + (cells - row * self._width)
+            self._flat[in_column] = _lowered(self._flat.take(in_column), inhibition)
+            self._flat[cells] = used
+
+
+def _lowered(weights: Floats, inhibition: Floats) -> Floats:
+    weights -= inhibition
+    return floored(weights, inhibition)
+
+
+def _leaving_no_crumb(changes: Floats) -> Floats:
+    """Losses a hair larger, so that a weight which should reach 0 does so despite rounding.
+
+    It spares each round the two passes of `floored`. Changes such as ¼ are never rounded.
+    """
+    rounded = (changes * 2**20 % 1).any()
+    return np.minimum(changes, changes * (1 + 2e-13)) if rounded else changes
 
 
 def _similar(similarities: Sequence[Floats]) -> tuple[Indices, Floats]:
@@ -111,9 +131,3 @@ def _similar(similarities: Sequence[Floats]) -> tuple[Indices, Floats]:
     nearest = np.argsort(stacked == 0, axis=1, kind="stable")[:, :most]
     steps = nearest - (np.arange(len(stacked)) % stacked.shape[1])[:, None]
     return steps.T.copy(), np.take_along_axis(stacked, nearest, axis=1).T.copy()
-
-
-def _steps_to_others(size: int) -> Indices:
-    """For each item, a column: the steps to every other item."""
-    items = np.arange(size)
-    return (items + items[1:, None]) % size - items

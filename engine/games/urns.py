@@ -7,8 +7,14 @@ writes in place. `mode="clip"` only spares `take` a defensive copy: every index 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.games.chances import total
 from engine.games.game import Indices
 from engine.statistics import Floats
+
+
+def whole_rows(table: Floats) -> NDArray[np.void]:
+    """A view with each row as one item, in which rows are scattered several times faster."""
+    return table.view(f"V{table.shape[1] * table.itemsize}")[:, 0]
 
 
 class Urns:
@@ -33,10 +39,7 @@ class Urns:
         self._passed_bytes = self._passed.view(np.uint8)
         self._counter = np.min_scalar_type(choices)
         self._point = np.empty(count)
-        # As single items, whole rows are scattered several times faster.
-        whole_row = np.dtype((np.void, self.width * tables.itemsize))
-        self._whole_rows = self._rows.view(whole_row)[:, 0]
-        self._whole_held = self.held.view(whole_row)[:, 0]
+        self._whole_rows, self._whole_held = whole_rows(self._rows), whole_rows(self.held)
 
     def draw(self, rows: Indices, luck: Floats) -> Indices:
         """A column from each of `rows`, in proportion to the weights. `luck` is uniform."""
@@ -73,6 +76,28 @@ class Mirror:
         """`used` is the weight of the state and signal of the round."""
         np.add(self._first_column, signals, self._cells)
         self._flat.take(self._cells, None, self._column, "clip")
-        point = np.add.reduce(self._column, 0)
+        point = total(self._column)
         point *= luck
         return np.less(point, used)
+
+
+class RunningMirror:
+    """The same with the columns' totals kept up to date, where `Game.sums_exactly` holds.
+
+    A kept total then equals a fresh one to the last bit, so the draws are those of `Mirror`, and
+    nothing needs saving.
+    """
+
+    def __init__(self, sender: Urns, rewards: Floats) -> None:
+        """`rewards` has an entry for each run."""
+        self._totals = np.einsum("rts->rs", sender.tables).reshape(-1)
+        self._first_total = np.arange(len(rewards)) * sender.width
+        self._rewards = rewards
+
+    def succeeds(self, signals: Indices, used: Floats, luck: Floats) -> NDArray[np.bool_]:
+        columns = self._first_total + signals
+        point = self._totals.take(columns)
+        point *= luck
+        success: NDArray[np.bool_] = np.less(point, used)
+        np.add.at(self._totals, columns, self._rewards * success)
+        return success

@@ -28,6 +28,7 @@ LEWIS = {
     "one signal": {"signals": 1},
     "many states": {"states": 12, "initial_weight": 0.01},
     "reward": {"states": 3, "reward": 0.3, "initial_weight": 2.5},
+    "exact sums": {"states": 7, "signals": 5, "reward": 2.5, "initial_weight": 0.125},
     "punishment": {"states": 3, "punishment": 0.7, "reward": 2},
     "forgetting": {"states": 3, "forgetting": 0.1, "punishment": 0.2, "senders": 2},
     "total forgetting": {"forgetting": 1},

@@ -74,9 +74,18 @@ def test_leaps_give_the_enumerated_distribution(kind, monkeypatch):
     rare = expected < 10
     plan = leaps.plan
     # Planning for far too few successes makes most leaps end at a cap. A high threshold leaves
-    # some cells unsure.
-    for tuning in (1, 1, 0.05), (1, 0.001, 0), (4, 1, 0.05), (3, 0.02, 0), (3, 0.5, 0.3):
-        stretches, scale, sure_from = tuning
+    # some cells unsure. Games with many outcomes draw in a way of their own.
+    for tuning in [
+        (1, 1, 0.05, 100),
+        (1, 0.001, 0, 100),
+        (4, 1, 0.05, 100),
+        (3, 0.02, 0, 100),
+        (3, 0.5, 0.3, 100),
+        (1, 1, 0.3, 0),
+        (3, 0.5, 0.05, 0),
+    ]:
+        stretches, scale, sure_from, many = tuning
+        monkeypatch.setattr(leaps, "MANY_OUTCOMES", many)
         monkeypatch.setattr(pace, "stretches", lambda *_, count=stretches: count)
         monkeypatch.setattr(leaps, "plan", lambda t, p, h, scale=scale: plan(t, p * scale, h))
         monkeypatch.setattr(leaps, "SURE_FROM", sure_from)
@@ -94,6 +103,7 @@ def test_leaps_give_the_enumerated_distribution(kind, monkeypatch):
         lambda **more: lewis(states=3, rounds=3000, **more),
         lambda **more: lewis(states=4, signals=2, senders=2, rounds=3000, **more),
         lambda **more: lewis(states=3, priors=(0.7, 0.2, 0.1), reward=3, rounds=3000, **more),
+        lambda **more: lewis(states=11, signals=10, initial_weight=0.125, rounds=600, **more),
         lambda **more: spillover(
             similarity=0.1, inhibition=0.1, simple_rounds=2000, full_rounds=0, **more
         ),
@@ -188,6 +198,7 @@ def test_only_rules_that_do_not_depend_on_order_leap(kind):
         "one signal": [True],
         "many states": [True],
         "reward": [True],
+        "exact sums": [True],
         "similarity": [True],
         "no inhibition": [True, True],
         "default": [True, False],
@@ -201,7 +212,13 @@ def test_only_rules_that_do_not_depend_on_order_leap(kind):
 
 @pytest.mark.parametrize(
     "values",
-    [{}, {"states": 6, "initial_weight": 1e9}, {"initial_weight": 1e-9}, {"reward": 0}],
+    [
+        {},
+        {"states": 6, "initial_weight": 1e9},
+        {"initial_weight": 1e-9},
+        {"reward": 0},
+        {"states": 120, "signals": 1, "reward": 0},
+    ],
 )
 def test_a_billion_rounds_take_few_leaps(values, monkeypatch):
     taken, leap = [], leaps.leap
