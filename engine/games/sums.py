@@ -1,6 +1,6 @@
 """Sums for leaps, where few runs may be left and `np.sum` then crawls along short rows.
 
-They are matrix products, whose rounding may depend on the shape. That is harmless here, since a
+Some are matrix products, whose rounding may depend on the shape. That is harmless here, since a
 block leaps alone. A batch needs `chances.total`.
 """
 
@@ -12,7 +12,8 @@ import numpy as np
 
 from engine.statistics import Floats
 
-_FEW_TERMS = 24
+_TERMS_ADDED_PLAINLY = 10
+_TERMS_BY_TRIANGLE = 24
 _LONG_ROW = 256
 
 
@@ -28,14 +29,18 @@ def _triangle(count: int) -> Floats:
 
 def summed(array: Floats, axis: int = 0) -> Floats:
     """The sum along an axis, which stays, with length 1."""
+    if array.shape[axis] <= _TERMS_ADDED_PLAINLY:
+        plainly: Floats = np.add.reduce(array, axis, keepdims=True)
+        return plainly
     before, terms, after = array.shape[:axis], array.shape[axis], array.shape[axis:][1:]
     return (_ones(terms) @ array.reshape(prod(before), terms, -1)).reshape(*before, 1, *after)
 
 
 def running(array: Floats) -> Floats:
     """The running sums along the first axis."""
-    if len(array) <= _FEW_TERMS:
-        return np.reshape(_triangle(len(array)) @ array.reshape(len(array), -1), array.shape)
+    if len(array) <= _TERMS_BY_TRIANGLE:
+        flat: Floats = _triangle(len(array)).dot(array.reshape(len(array), -1))
+        return flat.reshape(array.shape)
     if array[0].size < _LONG_ROW:
         return np.add.accumulate(array)
     sums = array.copy()

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from engine.games import leaps, pace
+from engine.games import leaps, pace, sums
 from engine.games.bounds import Tables
 from engine.games.game import EMPTY, Weights
 from engine.games.leapers import Leapers
@@ -226,3 +226,11 @@ def test_a_billion_rounds_take_few_leaps(values, monkeypatch):
     report = play(lewis(rounds=10**9, runs=2, **values))
     assert (report.units["rounds"] == 10**9).all()
     assert 0 < len(taken) < 5000
+
+
+@pytest.mark.parametrize("shape", [(3, 2, 1, 5), (12, 11, 2, 3), (30, 20, 1, 1), (30, 13, 4, 9)])
+def test_each_way_of_summing_agrees_with_numpy(shape):
+    array = generator(1).random(shape)
+    for axis in 0, 1, -3, -4:
+        assert sums.summed(array, axis) == pytest.approx(array.sum(axis, keepdims=True))
+    assert sums.running(array) == pytest.approx(array.cumsum(0))
