@@ -1,7 +1,8 @@
 """Estimates with their 95% intervals."""
 
 from dataclasses import dataclass, field
-from math import isfinite, sqrt
+from functools import cache
+from math import atan, cos, exp, isfinite, lgamma, pi, sqrt, tan
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,6 +23,22 @@ class Measure:
     observations: Floats | None = field(default=None, compare=False, repr=False)
 
 
+@cache
+def student_quantile(degrees: int) -> float:
+    """The t that holds 95%. scipy has it too, but takes longer to import than a quick run takes.
+
+    With t = √degrees · tan(angle), the density is a power of cos(angle). Newton's method finds
+    the angle up to which it integrates to 0.95.
+    """
+    nodes, weights = np.polynomial.legendre.leggauss(16)
+    scale = 2 * exp(lgamma((degrees + 1) / 2) - lgamma(degrees / 2)) / sqrt(pi)
+    angle = atan(_NORMAL_QUANTILE / sqrt(degrees))
+    for _ in range(8):
+        held = angle / 2 * float(weights @ np.cos((nodes + 1) * angle / 2) ** (degrees - 1))
+        angle += (0.95 / scale - held) / cos(angle) ** (degrees - 1)
+    return sqrt(degrees) * tan(angle)
+
+
 def exact(value: float | None) -> Measure:
     """A number with no sampling error to report: a formula's value, a t or a p."""
     return Measure(float(value)) if value is not None and isfinite(value) else Measure()
@@ -36,9 +53,7 @@ def mean_of(values: ArrayLike, within: tuple[float, float] = (-np.inf, np.inf)) 
     mean = float(present.mean())
     if present.size == 1:
         return Measure(mean, observations=observations)
-    from scipy.special import stdtrit  # Slow to import, and not needed for the first screen.
-
-    margin = float(stdtrit(present.size - 1, 0.975) * present.std(ddof=1)) / sqrt(present.size)
+    margin = student_quantile(present.size - 1) * float(present.std(ddof=1)) / sqrt(present.size)
     low, high = max(mean - margin, within[0]), min(mean + margin, within[1])
     return Measure(mean, min(low, mean), max(high, mean), observations)
 

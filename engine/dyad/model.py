@@ -42,6 +42,7 @@ class Dyad(Model[DyadParameters]):
     preset = "dyad"
     about = _ABOUT
     parameter_type = DyadParameters
+    libraries = ("scipy.sparse.linalg", "scipy.special")
 
     def __init__(self, parameters: DyadParameters, corpus: Corpus | None = None) -> None:
         if corpus is None:

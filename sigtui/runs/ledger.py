@@ -57,15 +57,15 @@ class Ledger:
             if outcome.state is not None
         ]
 
-    def publish(self, *, measure_unfinished: bool) -> Iterator[None]:
+    def publish(self) -> Iterator[None]:
         """Write each changed cell's report, then all metrics. Yields between cells."""
         for cell in sorted(self._unpublished):
             self._unpublished.discard(cell)
-            self._publish_cell(cell, measure_unfinished)
+            self._publish_cell(cell)
             yield
         self._folder.write("metrics.json", self._cells)
 
-    def _publish_cell(self, cell: int, measure_unfinished: bool) -> None:
+    def _publish_cell(self, cell: int) -> None:
         outcomes, costs = self._outcomes[cell], self._costs[cell]
         finished = sum(outcome.state is None for outcome in outcomes.values()) == len(costs)
         # Always in the order of the blocks, so that sums round alike however the work was shared.
@@ -73,9 +73,7 @@ class Ledger:
         if not finished:
             report = Report(report.curves, report.units)
         archives.save_report(self._folder.report_path(cell), report, compress=finished)
-        measures = self._models[cell].measure(
-            report.units if finished or measure_unfinished else {}
-        )
+        measures = self._models[cell].measure(report.units)
         done = sum(outcome.progress * costs[number] for number, outcome in outcomes.items())
         self._cells[cell] = CellState(
             1.0 if finished else min(done / (sum(costs) or 1), 0.999),

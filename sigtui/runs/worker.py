@@ -7,7 +7,6 @@ always answer a request or a signal at once.
 import os
 import signal
 import sys
-import threading
 import time
 import traceback
 from collections import deque
@@ -29,6 +28,7 @@ from sigtui.runs.status import Word
 
 CHECKPOINT_SECONDS = 4.0
 POLL_SECONDS = 0.05
+_FIRST_TASK_SECONDS = 0.04
 # Publishing takes at most this share of the time, however large the run.
 PUBLISHING_SHARE = 0.03
 
@@ -37,6 +37,8 @@ class Worker:
     def __init__(self, folder: RunFolder, heartbeat: Heartbeat) -> None:
         self._folder, self._heartbeat = folder, heartbeat
         result = Result(folder)
+        for library in result.experiment.model_type.libraries:
+            import_module(library)
         self._versions = result.record.versions
         self._ledger = Ledger(result)
         self._waiting = deque(self._ledger.restore())
@@ -96,7 +98,7 @@ class Worker:
         while self._waiting and len(self._running) < 2 * pool.slots():
             batch = self._waiting.popleft()
             # A new run shows its first curves at once; an older one is interrupted less often.
-            seconds = self._pace if self._unsaved or self._publish_at else 0.0
+            seconds = self._pace if self._unsaved or self._publish_at else _FIRST_TASK_SECONDS
             task = (batch, seconds, self._ledger.blocks, self._versions)
             self._running[pool.executor.submit(tasks.work, *task)] = batch
 
@@ -105,17 +107,13 @@ class Worker:
         return min(0.15 + (time.monotonic() - self._began) / 20, 0.75)
 
     def _publish(self, pool: Pool, *, paused: bool) -> None:
-        started, spent = time.monotonic(), time.thread_time()
-        first = not self._publish_at
+        started, spent = time.monotonic(), time.process_time()
         self._heartbeat.require_lease()
-        for _ in self._ledger.publish(measure_unfinished=not first):
+        for _ in self._ledger.publish():
             self._exchange(pool, paused=paused, timeout=0)
             self._heartbeat.beat("running", self._ledger.progress)
         self._heartbeat.beat("running", self._ledger.progress, news=True)
-        if first:
-            # Intervals need scipy, which takes longer to load than the first curves to appear.
-            threading.Thread(target=import_module, args=["scipy.special"]).start()
-        cost = 0.0 if first else time.thread_time() - spent
+        cost = time.process_time() - spent
         self._publish_at = started + max(self._pace * 0.8, cost / PUBLISHING_SHARE)
 
     def _save(self) -> None:

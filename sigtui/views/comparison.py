@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.figures import Lines, Listing, Page, Topic
 from engine.statistics import Measure, difference
 from sigtui.runs.result import Cell, Result, as_numbers
-from sigtui.views.results import corpus_line
+from sigtui.views.results import cell_figures, corpus_line
 from sigtui.views.words import estimate
 
 
@@ -58,7 +58,7 @@ class Comparison:
         """A plot for each measured curve, with a line for each run that has it."""
         plots: dict[str, Lines] = {}
         for name, cell in zip(self._names, self._rows[at], strict=True):
-            for plot in (p for p in cell.model.plots(cell.report) if isinstance(p, Lines)):
+            for plot in (p for p in cell_figures(cell) if isinstance(p, Lines)):
                 for series in (each for each in plot.series if each.role == "measured"):
                     title = f"{plot.title}: {series.label}"
                     so_far = plots.get(title, replace(plot, title=title, series=[], marks=()))

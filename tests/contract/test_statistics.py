@@ -4,7 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from engine.statistics import Measure, difference, exact, mean_of, share_of
+from engine.statistics import Measure, difference, exact, mean_of, share_of, student_quantile
+
+
+@pytest.mark.parametrize("degrees", [*range(1, 20), 63, 999, 10**4, 10**6])
+def test_students_quantile_is_scipys(degrees):
+    assert student_quantile(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), rel=1e-7)
 
 
 def test_a_mean_has_students_interval_and_skips_nan():
