@@ -53,7 +53,7 @@ def _first_plot() -> Finding:
         with Terminal(SIGTUI) as terminal:
             terminal.wait_for("mean field")
             terminal.listen(0.3)
-            seconds = terminal.seconds_until("▀", "r")
+            seconds = terminal.seconds_until("▌", "r")  # The curve's first rise.
             terminal.wait_for("finished")
         return seconds
 

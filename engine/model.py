@@ -37,7 +37,7 @@ class Model(ABC, Generic[P]):
     preset: ClassVar[str]  # The preset that stands for this model.
     about: ClassVar[str]  # The model and its plots in plain words, for the help screen.
     parameter_type: ClassVar[type[Parameters]]
-    # Slow modules that it imports only when needed. A worker loads them once, for all its processes.
+    # Slow modules that it imports only when needed. A worker loads them once, for its pool.
     libraries: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, parameters: P, corpus: Corpus | None = None) -> None:

@@ -26,6 +26,8 @@ _WORKERS = Whole(1, 1024)
 _ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# By default glibc hands each large temporary array back to the system, and faults it in again.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 # A launcher that has held a lease this long without starting a worker has died.
 _LAUNCH_SECONDS = 10
 
@@ -116,7 +118,7 @@ def _launch(folder: RunFolder, earlier: Status, on: Resources) -> None:
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
-            env={**os.environ, **_ONE_THREAD},
+            env={**_KEEP_MEMORY, **os.environ, **_ONE_THREAD},
             start_new_session=True,
         )
     try:

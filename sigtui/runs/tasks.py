@@ -59,5 +59,6 @@ def work(
 def _own_state(block: Block) -> Arrays:
     if block.state is None:
         return block.model.start(block.number)
-    # A cluster may hand over read-only arrays, or run a task again from the same ones.
-    return {name: array.copy() for name, array in block.state.items()}
+    # A copy, since a cluster may hand over read-only arrays, or run a task again from the same
+    # ones. The dtype is named afresh: an unpickled one keeps `np.add.at` off its fast path.
+    return {name: array.astype(array.dtype.str) for name, array in block.state.items()}

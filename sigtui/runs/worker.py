@@ -113,7 +113,7 @@ class Worker:
             self._exchange(pool, paused=paused, timeout=0)
             self._heartbeat.beat("running", self._ledger.progress)
         self._heartbeat.beat("running", self._ledger.progress, news=True)
-        cost = time.process_time() - spent
+        cost = time.process_time() - spent if self._publish_at else 0.0  # The first is dearer.
         self._publish_at = started + max(self._pace * 0.8, cost / PUBLISHING_SHARE)
 
     def _save(self) -> None:
