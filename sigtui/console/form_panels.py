@@ -35,12 +35,14 @@ class ModelPanel(Lined):
     def lines(self, width: int, height: int) -> list[Text]:
         draft = self._form.draft
         family = draft.family
-        choices = (
+        choices = Text("   ").join(
             Text.assemble((f"● {name}", "cyan") if name == family else (f"○ {name}", "dim"))
             for name in FAMILIES
         )
+        if choices.cell_len >= width:
+            choices = Text.assemble(("‹ ", "dim"), (family, "cyan"), (" ›", "dim"))
         rows = {
-            MODEL: fitted(Text(" ") + Text("   ").join(choices), width),
+            MODEL: fitted(Text(" ") + choices, width),
             PRESET: spread(plain(f" {draft.label}"), Text(" ▾ "), width),
         }
         return [_chosen(line) if row == self._form.cursor else line for row, line in rows.items()]

@@ -89,8 +89,7 @@ class Live(Vertical):
     def show_ready(self, experiment: Experiment, model: AnyModel | None) -> None:
         """Before a run: what the experiment is, under its empty plots."""
         self.set_class(False, "sweep")
-        for at, picture in enumerate(self._plots):
-            picture.show(partial(_framed, lambda: model.plots(Report()) if model else (), at))
+        self._show_plots(model, lambda: model.plots(Report()) if model else ())
 
         def about(width: int, height: int) -> Painting:
             cells = f" its {experiment.size:,} cells" if experiment.size > 1 else ""
@@ -122,6 +121,11 @@ class Live(Vertical):
             self._show_sweep(result)
         else:
             self._show_cell(result, cell)
+
+    def _show_plots(self, model: AnyModel | None, make: Callable[[], Sequence[Figure]]) -> None:
+        self.set_class(model is not None and len(model.plots(Report())) < 2, "one-plot")
+        for at, picture in enumerate(self._plots):
+            picture.show(partial(_framed, make, at))
 
     def _show_sweep(self, result: Result) -> None:
         metric = self.metric
@@ -155,8 +159,7 @@ class Live(Vertical):
             table = results.headlines(cell, most=height)
             return Painting(draw(table, width, height), plain(title), _footnote(result))
 
-        for at, picture in enumerate(self._plots):
-            picture.show(partial(_framed, figures, at))
+        self._show_plots(cell.model, figures)
         self._numbers.show(numbers)
 
 

@@ -1,9 +1,16 @@
+import io
 import json
+import threading
+import zipfile
+from functools import partial
+from hashlib import sha256
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
 import sigtui
 from sigtui.runs import store
+from sigtui.transcripts import fetch
 from tests.helpers import QUICK, sets, shell, write_talks
 
 
@@ -153,3 +160,36 @@ def test_sweeps_are_compared_only_where_their_cells_agree(cli):
     assert (out.count("Parameters that differ"), out.count("at states 3")) == (1, 1)
     assert "left out: 3" in out
     assert "no cell in common" in cli("compare", one, apart)[2]
+
+
+def test_fetch_shows_the_credit_and_then_the_corpus_works_by_name(cli, monkeypatch, tmp_path):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path in write_talks(tmp_path / "talks").iterdir():
+            archive.write(path, f"Transcripts/q1{path.name}")
+    (tmp_path / "t.zip").write_bytes(content := buffer.getvalue())
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/t.zip"
+        download = fetch.Download(url, len(content), sha256(content).hexdigest(), "By its makers.")
+        monkeypatch.setitem(fetch.DOWNLOADS, "maptask", download)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        assert "By its makers." in cli("fetch", "maptask")[1]
+    assert (
+        "maptask-q1 corpus, 3 conversations" in cli("run", "dyad", "--set", "corpus=maptask-q1")[1]
+    )
+
+
+def test_channels_and_a_table_of_payoffs_come_from_csv_files(cli, tmp_path):
+    rows = [
+        f"d{talk};{'AB'[turn % 2]};go {turn % 7} left;{turn % 3},5"
+        for talk in range(3)
+        for turn in range(30)
+    ]
+    (tmp_path / "talk.csv").write_text("\n".join(["dyad;speaker;text;pitch", *rows]))
+    values = {"corpus": tmp_path / "talk.csv", "channels": "pitch", "turn_gate": "true"}
+    assert "gate_auc_forward" in cli("run", "dyad", *sets(values))[1]
+    (tmp_path / "pay.csv").write_text("1,0\n-1,1\n")
+    error = cli("run", "lewis", "--set", f"payoffs={tmp_path / 'pay.csv'}")[2]
+    assert "payoffs in pay.csv: row 2, column 1 must be" in error
