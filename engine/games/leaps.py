@@ -127,7 +127,7 @@ def _sure_counts(rounds: Indices, low: Floats, rng: np.random.Generator) -> Floa
     run, outcome = np.divmod(np.flatnonzero((low[:, 0] > 0).T), len(low))
     possible = np.bincount(run, minlength=len(sure))
     place = np.arange(len(run)) - possible.cumsum()[run]
-    odds = np.zeros((len(sure), max(possible.max(), 1)))
+    odds = np.zeros((len(sure), int(possible.max(initial=1))))
     odds[run, place] = low[outcome, 0, run] / sure[run]
     counts = np.zeros((len(low), *rounds.shape))
     counts[outcome, :, run] = rng.multinomial(rounds, odds)[:, run, place].T

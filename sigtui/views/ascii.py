@@ -3,6 +3,7 @@
 import locale
 import os
 import re
+import sys
 import unicodedata
 from functools import cache
 
@@ -45,8 +46,7 @@ def to_ascii(text: str) -> str:
 
 
 def locale_is_utf8() -> bool:
-    # Python swaps the C locale for a UTF-8 one by setting LC_CTYPE, so ask LANG as well.
-    swapped = os.environ.get("LC_CTYPE") == "C.UTF-8" and not os.environ.get("LC_ALL")
-    if swapped and os.environ.get("LANG") in ("C", "POSIX"):
-        return False
+    # Python swaps the C locale for a UTF-8 one. LANG still says what the terminal was said to be.
+    if sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8":
+        return "utf" in os.environ.get("LANG", "").lower()
     return locale.getencoding().lower().replace("-", "") == "utf8"

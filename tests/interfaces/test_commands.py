@@ -72,9 +72,10 @@ def test_run_prints_plots_and_results_that_show_repeats(cli):
     plain = cli("--ascii", "show", "last")[1]
     assert plain.isascii()
     assert [len(line) for line in plain.splitlines()] == [len(line) for line in out.splitlines()]
-    assert (
-        shell("show", "last", env={"LC_ALL": "C", "SIGTUI_HOME": str(store.home())}).stdout == plain
-    )
+    for locale in ({"LC_ALL": "C"}, {"LANG": "POSIX"}, {}):
+        assert (
+            shell("show", "last", env={**locale, "SIGTUI_HOME": str(store.home())}).stdout == plain
+        )
 
 
 def test_the_json_has_every_parameter_and_null_for_what_does_not_exist(cli):
