@@ -93,7 +93,8 @@ class ParameterPanel(Lined):
             else:
                 lines = [label, Text(" ") + form.editor.line(width - 2, ending)]
         else:
-            line = Text.assemble(label, self._value(parameter, room), " ")
+            room += len(draft.text(name)) > room  # A long value may have the margin.
+            line = fitted(label + self._value(parameter, room), width)
             lines = [_chosen(line) if here else line]
         if error and here:
             message = error.removeprefix(f"{name} ")

@@ -26,7 +26,8 @@ def _framed(make: Callable[[], Sequence[Figure]], at: int, width: int, height: i
     if figure is None:
         return Painting()
     title = plain(figure.title)
-    *inside, footer = legend(figure, width - 4) or [Text()]
+    # In a small panel the plot comes first; the Results tab has the whole legend.
+    *inside, footer = legend(figure, width - 4)[: max(height - 4, 2)] or [Text()]
     if len(inside) == 1 and (gap := width - 6 - title.cell_len - footer.cell_len) > 0:
         footer.stylize("not bold")
         title = Text.assemble(title, (f" {'─' * gap} ", "not bold bright_black"), footer)

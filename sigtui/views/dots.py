@@ -29,19 +29,23 @@ def draw_dots(figure: Dots, width: int, height: int) -> list[Text]:
     values = [v for m in measures for v in (m.value, m.low, m.high) if v is not None]
     scale = Scale.over(None, [values, [place for place, _ in figure.marks]] if values else [])
     labels = [plain(label) for label in figure.labels]
-    gutter = min(max((label.cell_len for label in labels), default=0), width * 3 // 5) + 2
-    room = max(width - gutter, 2)
     pens = _pens(figure)
-    marks = [scale.place(place, room) for place, _ in figure.marks] if values else []
     # As many lines to a label as fit, so that the groups hide each other as little as can be.
     lanes = max(min((height - 2) // max(len(labels), 1), len(pens)), 1)
     lanes = max(count for count in range(1, lanes + 1) if len(pens) % count == 0)
     spaced = len(labels) * (lanes + 1) + 1 <= height
+    longest = max((label.cell_len for label in labels), default=0)
+    above = spaced and longest > width // 3  # A long label leaves the width to the scale.
+    gutter = 2 if above else min(longest, width * 3 // 5) + 2
+    room = max(width - gutter, 2)
+    marks = [scale.place(place, room) for place, _ in figure.marks] if values else []
     lines = []
     for row, label in enumerate(labels):
         dots = [(group[row], pens[name]) for name, group in figure.groups.items()]
         shared = [dots[lane::lanes] for lane in range(lanes)]
-        if spaced and row < len(labels) - 1:
+        if above:
+            lines.append(fitted(Text.assemble((" │ ", "dim"), label), width))
+        elif spaced and row < len(labels) - 1:
             shared.append([])
         for position, members in enumerate(shared):
             name = fitted(Text() if position else label, gutter - 2)

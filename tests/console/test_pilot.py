@@ -5,6 +5,8 @@ import functools
 import time
 from contextlib import asynccontextmanager
 
+import pytest
+
 import sigtui
 from sigtui.console.app import Console
 from sigtui.console.draft import Draft
@@ -238,8 +240,9 @@ async def test_a_reopened_run_shows_its_edits_and_its_deletion_from_elsewhere():
         await user.sees("has been deleted", "ready")
 
 
+@pytest.mark.parametrize("other", ["integrated", "common_ground"])
 @asynchronous
-async def test_the_dyads_plots_are_whole_inside_tmux():
-    async with opened("dyad", size=(80, 23)) as user:
-        await user.sees("B comprehension", "forward shuffled", "integrated shuffled")
+async def test_the_dyads_plots_are_whole_inside_tmux(other):
+    async with opened("dyad", size=(80, 23), conditions=["forward", other]) as user:
+        await user.sees("B comprehension", "forward shuffled", f"{other} shuffled")
         assert "more lines" not in user.screen
