@@ -26,7 +26,7 @@ def cluster_pool(address: str) -> Iterator[Pool]:
             return max(int(sum(client.nthreads().values())), 1)
 
         # Workers come and go, as a job queue grants them; ask once a second.
-        yield Pool(client.get_executor(pure=False), lambda: threads(int(time.monotonic())))
+        yield Pool(client.get_executor(pure=False).submit, lambda: threads(int(time.monotonic())))
 
 
 def _connect(address: str) -> Any:

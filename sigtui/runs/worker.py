@@ -100,7 +100,7 @@ class Worker:
             # A new run shows its first curves at once; an older one is interrupted less often.
             seconds = self._pace if self._unsaved or self._publish_at else _FIRST_TASK_SECONDS
             task = (batch, seconds, self._ledger.blocks, self._versions)
-            self._running[pool.executor.submit(tasks.work, *task)] = batch
+            self._running[pool.submit(tasks.work, *task)] = batch
 
     @property
     def _pace(self) -> float:
