@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 import sigtui
 from benchmarks.processes import SIGTUI, peak_megabytes, wall_seconds
@@ -104,7 +105,9 @@ def _commands(scratch: Path) -> Iterator[Finding]:
 
 def _two_cores() -> Finding:
     sweep = [*SIGTUI, "run", "franke-spillover", "--sweep", "inhibition=0.01:0.24:0.01", "--json"]
-    one, two = (wall_seconds([*sweep, "--workers", count]) for count in "12")
+    # In turns, since a shared machine's speed drifts.
+    times = [wall_seconds([*sweep, "--workers", count]) for count in "12" * 3]
+    one, two = median(times[0::2]), median(times[1::2])
     ours, baseline, ratio = f"{two:.1f} s", f"{one:.1f} s on one", one / two
     return Finding(
         "A sweep on two cores", ours, baseline, f"{ratio:.2f}× faster", "1.8×", ratio >= 1.8
